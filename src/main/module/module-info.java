@@ -1,0 +1,12 @@
+/** Keys to partitions, and exact plans for changing the partition count. */
+module dev.hashrange {
+    requires static kafka.clients;
+    requires static kafka.streams;
+    requires static org.jspecify;
+
+    exports dev.hashrange;
+    exports dev.hashrange.compat;
+    exports dev.hashrange.hash;
+    exports dev.hashrange.layout;
+    exports dev.hashrange.plan;
+}
