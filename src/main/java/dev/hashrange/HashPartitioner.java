@@ -1,0 +1,171 @@
+package dev.hashrange;
+
+import dev.hashrange.hash.HashFunction;
+import dev.hashrange.internal.Checks;
+import dev.hashrange.internal.HashTraits;
+import dev.hashrange.internal.Names;
+import dev.hashrange.layout.Layout;
+import dev.hashrange.layout.Scheme;
+import dev.hashrange.layout.internal.Keys;
+import dev.hashrange.layout.internal.Reduction;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hashes a key and applies a {@link Scheme}, so that equal keys always meet in one partition.
+ *
+ * <p>An immutable, thread-safe value, equal by hash function and scheme. A null key gets a
+ * {@link NullPointerException}; {@link Partitioner#defaultPartitioner()} accepts one.
+ */
+public final class HashPartitioner implements Partitioner, Serializable {
+    private static final long serialVersionUID = 1;
+
+    /** How keys are hashed. */
+    private final HashFunction hash;
+
+    /** How hashes are placed. */
+    private final Scheme scheme;
+
+    /** The most partitions that the hash function can fill. */
+    private final int maxPartitions;
+
+    private HashPartitioner(HashFunction hash, Scheme scheme) {
+        this.hash = Objects.requireNonNull(hash, "the hash function is null");
+        this.scheme = Objects.requireNonNull(scheme, "the scheme is null");
+        this.maxPartitions = hash instanceof HashTraits traits ? traits.maxPartitions() : Integer.MAX_VALUE;
+    }
+
+    /**
+     * Combines a hash function and a scheme.
+     *
+     * @param hash how keys are hashed
+     * @param scheme how hashes are placed
+     * @return the partitioner
+     */
+    public static HashPartitioner of(HashFunction hash, Scheme scheme) {
+        return new HashPartitioner(hash, scheme);
+    }
+
+    /**
+     * Returns how keys are hashed.
+     *
+     * @return the hash function
+     */
+    public HashFunction hashFunction() {
+        return hash;
+    }
+
+    /**
+     * Returns how hashes are placed.
+     *
+     * @return the scheme
+     */
+    public Scheme scheme() {
+        return scheme;
+    }
+
+    /**
+     * Fixes the count, to store this placement or to plan a change of it.
+     *
+     * @param partitions the partition count, at least 1
+     * @return a layout with the same answers at that count
+     * @throws IllegalArgumentException if {@code partitions} is below 1
+     */
+    public Layout layout(int partitions) {
+        return scheme.layout(checked(partitions), hash);
+    }
+
+    /**
+     * Places a hash that {@link #hashFunction()} gave.
+     *
+     * @param hash the hash
+     * @param partitions the partition count, at least 1
+     * @return a partition in {@code 0..partitions-1}
+     * @throws IllegalArgumentException if {@code partitions} is below 1
+     */
+    public int partitionOfHash(int hash, int partitions) {
+        return scheme.partition(hash, checked(partitions));
+    }
+
+    private int checked(int partitions) {
+        return Checks.inRange("partitions", partitions, 1, maxPartitions);
+    }
+
+    @Override
+    public int partition(byte @Nullable [] key, int partitions) {
+        return partitionOfHash(Keys.hash(hash, key), partitions);
+    }
+
+    @Override
+    public int partition(@Nullable ByteBuffer key, int partitions) {
+        return partitionOfHash(Keys.hash(hash, key), partitions);
+    }
+
+    @Override
+    public int partition(@Nullable CharSequence key, int partitions) {
+        return partitionOfHash(Keys.hash(hash, key), partitions);
+    }
+
+    @Override
+    public int partition(int key, int partitions) {
+        return partitionOfHash(Keys.hash(hash, key), partitions);
+    }
+
+    @Override
+    public int partition(long key, int partitions) {
+        return partitionOfHash(Keys.hash(hash, key), partitions);
+    }
+
+    @Override
+    public int partition(@Nullable UUID key, int partitions) {
+        return partitionOfHash(Keys.hash(hash, key), partitions);
+    }
+
+    @Override
+    public void partitionAll(int[] keys, int partitions, int[] out) {
+        checked(partitions);
+        hash.hashAll(keys, out);
+        Reduction.applyAll(scheme, partitions, out, keys.length, out);
+    }
+
+    @Override
+    public void partitionAll(long[] keys, int partitions, int[] out) {
+        checked(partitions);
+        hash.hashAll(keys, out);
+        Reduction.applyAll(scheme, partitions, out, keys.length, out);
+    }
+
+    @Override
+    @SuppressWarnings("NullAway") // hashAll refuses null keys
+    public void partitionAll(byte[] @Nullable [] keys, int partitions, int[] out) {
+        checked(partitions);
+        hash.hashAll(keys, out);
+        Reduction.applyAll(scheme, partitions, out, keys.length, out);
+    }
+
+    @Override
+    @SuppressWarnings("NullAway") // hashAll refuses null keys
+    public void partitionAll(@Nullable String[] keys, int partitions, int[] out) {
+        checked(partitions);
+        hash.hashAll(keys, out);
+        Reduction.applyAll(scheme, partitions, out, keys.length, out);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof HashPartitioner that && scheme == that.scheme && hash.equals(that.hash);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(hash, scheme);
+    }
+
+    @Override
+    public String toString() {
+        return Names.of(scheme) + "(" + hash + ")";
+    }
+}

@@ -1,0 +1,113 @@
+package dev.hashrange;
+
+import dev.hashrange.internal.Checks;
+import java.nio.ByteBuffer;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands out partitions in turn, whatever the key.
+ *
+ * <p>It is lock-free and strict: at a fixed count {@code n}, any {@code k * n} calls from any threads give each
+ * partition exactly {@code k}. Use one instance per destination, as destinations that share one would each see only
+ * some of the turns. It is not deterministic, so it must not place rows in a task that may run twice.
+ */
+public final class RoundRobinPartitioner implements Partitioner {
+    private final AtomicLong turns;
+    private final boolean startedNegative;
+
+    RoundRobinPartitioner(long start) {
+        this.turns = new AtomicLong(start);
+        this.startedNegative = start < 0;
+    }
+
+    /**
+     * Takes the next turn.
+     *
+     * @param partitions the partition count, at least 1
+     * @return a partition in {@code 0..partitions-1}
+     * @throws IllegalArgumentException if {@code partitions} is below 1; no turn is taken
+     */
+    public int next(int partitions) {
+        return reserve(1, Checks.partitions(partitions));
+    }
+
+    /** Takes several turns with one atomic add, and returns the partition of the first. */
+    int reserve(int count, int partitions) {
+        long turn = turns.getAndAdd(count);
+        if (turn >= 0) {
+            return (int) (turn % partitions);
+        }
+        // A counter that overflowed goes on as unsigned, so that any start has 2^63 turns without a jump.
+        return startedNegative ? Math.floorMod(turn, partitions) : (int) Long.remainderUnsigned(turn, partitions);
+    }
+
+    @Override
+    public int partition(byte @Nullable [] key, int partitions) {
+        return next(partitions);
+    }
+
+    @Override
+    public int partition(@Nullable ByteBuffer key, int partitions) {
+        return next(partitions);
+    }
+
+    @Override
+    public int partition(@Nullable CharSequence key, int partitions) {
+        return next(partitions);
+    }
+
+    @Override
+    public int partition(int key, int partitions) {
+        return next(partitions);
+    }
+
+    @Override
+    public int partition(long key, int partitions) {
+        return next(partitions);
+    }
+
+    @Override
+    public int partition(@Nullable UUID key, int partitions) {
+        return next(partitions);
+    }
+
+    @Override
+    public void partitionAll(int[] keys, int partitions, int[] out) {
+        fill(keys.length, partitions, out);
+    }
+
+    @Override
+    public void partitionAll(long[] keys, int partitions, int[] out) {
+        fill(keys.length, partitions, out);
+    }
+
+    @Override
+    public void partitionAll(byte[] @Nullable [] keys, int partitions, int[] out) {
+        fill(keys.length, partitions, out);
+    }
+
+    @Override
+    public void partitionAll(@Nullable String[] keys, int partitions, int[] out) {
+        fill(keys.length, partitions, out);
+    }
+
+    private void fill(int count, int partitions, int[] out) {
+        Checks.batch(count, partitions, out);
+        int partition = reserve(count, partitions);
+        for (int i = 0; i < count; i++) {
+            out[i] = partition;
+            partition = after(partition, partitions);
+        }
+    }
+
+    static int after(int partition, int partitions) {
+        return partition + 1 == partitions ? 0 : partition + 1;
+    }
+
+    @Override
+    public String toString() {
+        return "round-robin";
+    }
+}

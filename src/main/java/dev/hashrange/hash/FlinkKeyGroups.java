@@ -1,0 +1,65 @@
+package dev.hashrange.hash;
+
+import dev.hashrange.internal.Checks;
+import dev.hashrange.internal.Divisor;
+import java.util.UUID;
+
+/**
+ * Flink's key group {@code g} of {@code max}, as the hash {@code ceil(g * 2^32 / max)}.
+ *
+ * <p>Hash-range takes that to Flink's {@code g * n / max} exactly: rounding up adds less than {@code n / 2^32} to a
+ * quotient that is at least {@code 1 / max} below the next integer, and {@code n <= max <= 2^15}.
+ */
+record FlinkKeyGroups(Divisor groups) implements BuiltInHash {
+    static final String NAME_PREFIX = "flink-";
+
+    static FlinkKeyGroups of(long maxParallelism) {
+        return new FlinkKeyGroups(Divisor.of(Checks.inRange("maxParallelism", maxParallelism, 1, 1 << 15)));
+    }
+
+    @Override
+    public int hash(byte[] key, int offset, int length) {
+        return ofHashCode(JavaHashCode.INSTANCE.hash(key, offset, length));
+    }
+
+    @Override
+    public int hash(CharSequence key) {
+        return ofHashCode(JavaHashCode.INSTANCE.hash(key));
+    }
+
+    @Override
+    public int hash(int key) {
+        return ofHashCode(JavaHashCode.INSTANCE.hash(key));
+    }
+
+    @Override
+    public int hash(long key) {
+        return ofHashCode(JavaHashCode.INSTANCE.hash(key));
+    }
+
+    @Override
+    public int hash(UUID key) {
+        return ofHashCode(JavaHashCode.INSTANCE.hash(key));
+    }
+
+    private int ofHashCode(int hashCode) {
+        // The mask takes the lowest int, which has no absolute value, to 0, as Flink does.
+        int group = groups.remainder(Math.abs(Murmur3Steps.ofInt(0, hashCode)) & Integer.MAX_VALUE);
+        return groups.fractionRoundedUp(group);
+    }
+
+    @Override
+    public int maxPartitions() {
+        return groups.value();
+    }
+
+    @Override
+    public String storedName() {
+        return NAME_PREFIX + groups.value();
+    }
+
+    @Override
+    public String toString() {
+        return storedName();
+    }
+}

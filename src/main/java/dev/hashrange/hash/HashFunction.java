@@ -1,0 +1,211 @@
+package dev.hashrange.hash;
+
+import dev.hashrange.internal.Checks;
+import dev.hashrange.internal.KeyBytes;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.util.UUID;
+
+/**
+ * Turns a key into a 32-bit hash.
+ *
+ * <p>One method is abstract, so a lambda plugs in any hash; every other key type is encoded and passed to it. A hash
+ * of your own must give the same answer in every process and be safe to call from several threads. It gets a new
+ * array for each key that is not already in one, unless it overrides the method for that type.
+ *
+ * <p>The built-in functions are immutable, thread-safe, and equal by algorithm, seed and encoding. Their answers never
+ * change between releases. Those that imitate {@linkplain #builtIn another system} use its encodings instead of the
+ * ones stated here, and throw {@link IllegalArgumentException} for a key type that it has no stable answer for.
+ *
+ * <p>Every method throws {@link NullPointerException} for a null argument.
+ */
+@FunctionalInterface
+public interface HashFunction extends Serializable {
+    /**
+     * Hashes part of an array.
+     *
+     * @param key holds the key's bytes; not modified
+     * @param offset where the key starts
+     * @param length how many bytes it has
+     * @return the hash
+     * @throws IndexOutOfBoundsException if the range is not inside the array
+     */
+    int hash(byte[] key, int offset, int length);
+
+    /**
+     * Hashes a whole array.
+     *
+     * @param key the key; not modified
+     * @return the hash
+     */
+    default int hash(byte[] key) {
+        return hash(key, 0, key.length);
+    }
+
+    /**
+     * Hashes a buffer's remaining bytes, whatever its byte order.
+     *
+     * @param key the key; its position, limit and mark stay as they are
+     * @return the hash
+     */
+    default int hash(ByteBuffer key) {
+        return key.hasArray()
+                ? hash(key.array(), key.arrayOffset() + key.position(), key.remaining())
+                : hash(KeyBytes.of(key));
+    }
+
+    /**
+     * Hashes text as UTF-8. A lone surrogate counts as {@code ?}, as in {@link String#getBytes}.
+     *
+     * @param key the key
+     * @return the hash
+     */
+    default int hash(CharSequence key) {
+        return hash(KeyBytes.of(key));
+    }
+
+    /**
+     * Hashes a number widened to {@code long}, so that 42 and 42L agree.
+     *
+     * @param key the key
+     * @return the hash
+     */
+    default int hash(int key) {
+        return hash((long) key);
+    }
+
+    /**
+     * Hashes a number as 8 bytes, little-endian.
+     *
+     * @param key the key
+     * @return the hash
+     */
+    default int hash(long key) {
+        return hash(KeyBytes.of(key));
+    }
+
+    /**
+     * Hashes a UUID as 16 bytes, big-endian.
+     *
+     * @param key the key
+     * @return the hash
+     */
+    default int hash(UUID key) {
+        return hash(KeyBytes.of(key));
+    }
+
+    /**
+     * Hashes a batch, with the same answers as one by one.
+     *
+     * @param keys the keys
+     * @param out receives the hash of {@code keys[i]} at index {@code i}; may be {@code keys} itself
+     * @throws IndexOutOfBoundsException if {@code out} is shorter than {@code keys}; nothing is written
+     */
+    default void hashAll(int[] keys, int[] out) {
+        Checks.room(out, keys.length);
+        for (int i = 0; i < keys.length; i++) {
+            out[i] = hash(keys[i]);
+        }
+    }
+
+    /**
+     * Hashes a batch, with the same answers as one by one.
+     *
+     * @param keys the keys
+     * @param out receives the hash of {@code keys[i]} at index {@code i}
+     * @throws IndexOutOfBoundsException if {@code out} is shorter than {@code keys}; nothing is written
+     */
+    default void hashAll(long[] keys, int[] out) {
+        Checks.room(out, keys.length);
+        for (int i = 0; i < keys.length; i++) {
+            out[i] = hash(keys[i]);
+        }
+    }
+
+    /**
+     * Hashes a batch, with the same answers as one by one.
+     *
+     * @param keys the keys
+     * @param out receives the hash of {@code keys[i]} at index {@code i}
+     * @throws IndexOutOfBoundsException if {@code out} is shorter than {@code keys}; nothing is written
+     * @throws NullPointerException if a key is null; nothing is written
+     */
+    default void hashAll(byte[][] keys, int[] out) {
+        Checks.room(out, keys.length);
+        Checks.keys(keys);
+        for (int i = 0; i < keys.length; i++) {
+            out[i] = hash(keys[i]);
+        }
+    }
+
+    /**
+     * Hashes a batch, with the same answers as one by one.
+     *
+     * @param keys the keys
+     * @param out receives the hash of {@code keys[i]} at index {@code i}
+     * @throws IndexOutOfBoundsException if {@code out} is shorter than {@code keys}; nothing is written
+     * @throws NullPointerException if a key is null; nothing is written
+     */
+    default void hashAll(String[] keys, int[] out) {
+        Checks.room(out, keys.length);
+        Checks.keys(keys);
+        for (int i = 0; i < keys.length; i++) {
+            out[i] = hash(keys[i]);
+        }
+    }
+
+    /**
+     * Returns the default hash function.
+     *
+     * @return Murmur3, the x86 32-bit variant, with seed 0
+     */
+    static HashFunction murmur3() {
+        return Murmur3.UNSEEDED;
+    }
+
+    /**
+     * Returns Murmur3 with a seed. Use another seed to divide the keys of one partition again: with the same hash,
+     * they would all land together.
+     *
+     * @param seed any value
+     * @return Murmur3, the x86 32-bit variant
+     */
+    static HashFunction murmur3(int seed) {
+        return seed == 0 ? Murmur3.UNSEEDED : new Murmur3(seed);
+    }
+
+    /**
+     * Returns CRC-32. It mixes less well than Murmur3, so choose it only to match another system.
+     *
+     * @return the IEEE CRC-32 of {@link java.util.zip.CRC32}
+     */
+    static HashFunction crc32() {
+        return Crc32.INSTANCE;
+    }
+
+    /**
+     * Returns a built-in function by the name that it has in stored text: {@code murmur3}, {@code crc32}, or one behind
+     * a preset: {@code kafka-murmur2}, {@code kafka-crc32}, {@code kafka-fnv1a}, {@code java-hashcode},
+     * {@code spark-murmur3}, {@code hive-v1}, {@code hive-v2}, or {@code flink-} and a maximum parallelism.
+     *
+     * @param name the name, in any letter case, with {@code -} or {@code _}
+     * @return the function
+     * @throws IllegalArgumentException if no function has that name; the message lists the choices
+     */
+    static HashFunction builtIn(String name) {
+        return Catalog.find(name);
+    }
+
+    /**
+     * Gives a hash of your own an identity, so that its layouts can be compared and stored. Two named functions are
+     * equal when their names match in any letter case, and so do their answers on a fixed set of probe keys.
+     *
+     * @param name 1 to 64 ASCII letters, digits, dots, hyphens and underscores
+     * @param own the function, which is called on the probe keys now
+     * @return a function with the answers of {@code own}
+     * @throws IllegalArgumentException if the name is malformed, or {@code own} gives one probe key two answers
+     */
+    static HashFunction named(String name, HashFunction own) {
+        return new NamedHash(name, own, Fingerprint.of(own));
+    }
+}

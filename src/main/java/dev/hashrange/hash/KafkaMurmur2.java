@@ -1,0 +1,81 @@
+package dev.hashrange.hash;
+
+import java.util.Objects;
+import java.util.UUID;
+
+/** The Murmur2 of Kafka's Java client, over what its own serializers write for each key type. */
+record KafkaMurmur2() implements BuiltInHash {
+    private static final int SEED = 0x9747b28c;
+    private static final int MULTIPLIER = 0x5bd1e995;
+    private static final int UUID_TEXT_LENGTH = 36;
+
+    @Override
+    public int hash(byte[] key, int offset, int length) {
+        Objects.checkFromIndexSize(offset, length, key.length);
+        int state = SEED ^ length;
+        for (int at = offset, end = offset + (length & ~3); at < end; at += 4) {
+            state = round(state, LittleEndian.getInt(key, at));
+        }
+        // Only a key with a tail is multiplied once more. A mask decides, as a branch would mispredict.
+        int factor = 1 + ((MULTIPLIER - 1) & (-(length & 3) >> 31));
+        return finish((state ^ LittleEndian.tail(key, offset, length)) * factor);
+    }
+
+    @Override
+    public int hash(int key) {
+        return finish(round(SEED ^ 4, Integer.reverseBytes(key)));
+    }
+
+    @Override
+    public int hash(long key) {
+        int state = round(SEED ^ 8, Integer.reverseBytes((int) (key >>> 32)));
+        return finish(round(state, Integer.reverseBytes((int) key)));
+    }
+
+    /** Kafka writes a UUID as its text: 8, 4, 4, 4 and 12 hex digits, with hyphens between. */
+    @Override
+    public int hash(UUID key) {
+        long first = hexDigits(key.getMostSignificantBits() >>> 32);
+        long second = hexDigits(key.getMostSignificantBits());
+        long third = hexDigits(key.getLeastSignificantBits() >>> 32);
+        long fourth = hexDigits(key.getLeastSignificantBits());
+        int state = twoRounds(SEED ^ UUID_TEXT_LENGTH, first);
+        state = twoRounds(state, '-' | ((second & 0xffffffffL) << 8) | ((long) '-' << 40) | ((second >>> 32) << 48));
+        state = twoRounds(state, (second >>> 48) | ('-' << 16) | ((third & 0xffffffffL) << 24) | ((long) '-' << 56));
+        return finish(twoRounds(round(state, (int) (third >>> 32)), fourth));
+    }
+
+    /** Returns the low 32 bits as 8 lower-case hex digits, the first in the lowest byte. */
+    private static long hexDigits(long bits) {
+        long nibbles = bits & 0xffffffffL;
+        nibbles = (nibbles | (nibbles << 16)) & 0x0000ffff0000ffffL;
+        nibbles = (nibbles | (nibbles << 8)) & 0x00ff00ff00ff00ffL;
+        nibbles = (nibbles | (nibbles << 4)) & 0x0f0f0f0f0f0f0f0fL;
+        long letters = ((nibbles + 0x0606060606060606L) >>> 4) & 0x0101010101010101L;
+        return Long.reverseBytes(nibbles + 0x3030303030303030L + letters * ('a' - '0' - 10));
+    }
+
+    private static int round(int state, int block) {
+        int mixed = block * MULTIPLIER;
+        return (state * MULTIPLIER) ^ ((mixed ^ (mixed >>> 24)) * MULTIPLIER);
+    }
+
+    private static int twoRounds(int state, long blocks) {
+        return round(round(state, (int) blocks), (int) (blocks >>> 32));
+    }
+
+    private static int finish(int state) {
+        int hash = (state ^ (state >>> 13)) * MULTIPLIER;
+        return hash ^ (hash >>> 15);
+    }
+
+    @Override
+    public String storedName() {
+        return "kafka-murmur2";
+    }
+
+    @Override
+    public String toString() {
+        return storedName();
+    }
+}

@@ -1,0 +1,44 @@
+package dev.hashrange.hash;
+
+import java.util.Objects;
+import java.util.UUID;
+
+/** Spark SQL's Murmur3, which gives each byte after the last block a whole round, sign-extended. */
+record SparkMurmur3() implements BuiltInHash {
+    private static final int SEED = 42;
+
+    @Override
+    public int hash(byte[] key, int offset, int length) {
+        Objects.checkFromIndexSize(offset, length, key.length);
+        int state = Murmur3Steps.blocks(SEED, key, offset, length);
+        for (int at = offset + (length & ~3); at < offset + length; at++) {
+            state = Murmur3Steps.round(state, key[at]);
+        }
+        return Murmur3Steps.finish(state, length);
+    }
+
+    @Override
+    public int hash(int key) {
+        return Murmur3Steps.ofInt(SEED, key);
+    }
+
+    @Override
+    public int hash(long key) {
+        return Murmur3Steps.ofLong(SEED, key);
+    }
+
+    @Override
+    public int hash(UUID key) {
+        throw refusal("UUID", "Spark SQL has no such type; pass the text or the bytes that the column holds");
+    }
+
+    @Override
+    public String storedName() {
+        return "spark-murmur3";
+    }
+
+    @Override
+    public String toString() {
+        return storedName();
+    }
+}

@@ -1,0 +1,36 @@
+package dev.hashrange.internal;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** Names as they stand in settings and stored text: lower case, with hyphens. */
+public final class Names {
+    private Names() {}
+
+    /** Returns the clean form of a name that a person typed. */
+    public static String normalize(String typed) {
+        return typed.strip().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** Returns the name of a constant: {@code hash-range} for {@code HASH_RANGE}. */
+    public static String of(Enum<?> constant) {
+        return normalize(constant.name());
+    }
+
+    /** Lists the names of constants, for a message. */
+    public static String list(Enum<?>[] constants) {
+        return Arrays.stream(constants).map(Names::of).collect(Collectors.joining(", "));
+    }
+
+    /** Finds the constant that a person typed, or refuses with the choices. */
+    public static <E extends Enum<E>> E find(String kind, String typed, E[] constants) {
+        String name = normalize(typed);
+        for (E constant : constants) {
+            if (of(constant).equals(name)) {
+                return constant;
+            }
+        }
+        throw new IllegalArgumentException("unknown " + kind + " '" + typed + "'; the choices are " + list(constants));
+    }
+}

@@ -1,0 +1,206 @@
+package dev.hashrange.layout;
+
+import dev.hashrange.hash.HashFunction;
+import dev.hashrange.layout.internal.Keys;
+import dev.hashrange.layout.internal.Reduction;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.UUID;
+
+/**
+ * Where every key goes at one fixed partition count: a hash function, and an owner for each hash. Get one from a
+ * {@link Scheme}, or use a {@link RangeTable}.
+ *
+ * <p>A layout is an immutable, thread-safe value. Two are equal when they are of one kind and agree in count, hash
+ * function and scheme or intervals. Store one with {@link #toText()}, which every later release reads; Java
+ * serialization is for passing it between processes that run the same release.
+ *
+ * <p>Keys are encoded as the {@link HashFunction} states. A null key gets a {@link NullPointerException}, and a key
+ * type that the hash function refuses gets an {@link IllegalArgumentException}.
+ */
+public sealed interface Layout extends Serializable permits SchemeLayout, RangeTable {
+    /**
+     * Returns the partition count.
+     *
+     * @return at least 1; partitions are numbered from 0
+     */
+    int partitions();
+
+    /**
+     * Returns how keys are hashed.
+     *
+     * @return the function for which {@code partition(key) == partitionOfHash(function.hash(key))}
+     */
+    HashFunction hashFunction();
+
+    /**
+     * Places a hash that {@link #hashFunction()} gave.
+     *
+     * @param hash the hash
+     * @return a partition in {@code 0..partitions()-1}
+     * @throws IllegalArgumentException if the layout is {@linkplain Scheme#narrowLayout narrow} and the hash too wide
+     */
+    int partitionOfHash(int hash);
+
+    /**
+     * Counts the hashes that a partition owns.
+     *
+     * @param partition the partition
+     * @return from 0 to 2^32
+     * @throws IndexOutOfBoundsException if there is no such partition
+     */
+    long hashCount(int partition);
+
+    /**
+     * Places an array of bytes.
+     *
+     * @param key the key
+     * @return a partition in {@code 0..partitions()-1}
+     */
+    default int partition(byte[] key) {
+        return partitionOfHash(Keys.hash(hashFunction(), key));
+    }
+
+    /**
+     * Places a buffer's remaining bytes, and leaves it untouched.
+     *
+     * @param key the key
+     * @return a partition in {@code 0..partitions()-1}
+     */
+    default int partition(ByteBuffer key) {
+        return partitionOfHash(Keys.hash(hashFunction(), key));
+    }
+
+    /**
+     * Places text.
+     *
+     * @param key the key
+     * @return a partition in {@code 0..partitions()-1}
+     */
+    default int partition(CharSequence key) {
+        return partitionOfHash(Keys.hash(hashFunction(), key));
+    }
+
+    /**
+     * Places a number, which is a key and is hashed first.
+     *
+     * @param key the key
+     * @return a partition in {@code 0..partitions()-1}
+     */
+    default int partition(int key) {
+        return partitionOfHash(Keys.hash(hashFunction(), key));
+    }
+
+    /**
+     * Places a number.
+     *
+     * @param key the key
+     * @return a partition in {@code 0..partitions()-1}
+     */
+    default int partition(long key) {
+        return partitionOfHash(Keys.hash(hashFunction(), key));
+    }
+
+    /**
+     * Places a UUID.
+     *
+     * @param key the key
+     * @return a partition in {@code 0..partitions()-1}
+     */
+    default int partition(UUID key) {
+        return partitionOfHash(Keys.hash(hashFunction(), key));
+    }
+
+    /**
+     * Places a batch, with the same answers as one by one. If the batch is refused, nothing is written.
+     *
+     * @param keys the keys
+     * @param out receives the partition of {@code keys[i]} at index {@code i}
+     * @throws IndexOutOfBoundsException if {@code out} is shorter than {@code keys}
+     */
+    default void partitionAll(int[] keys, int[] out) {
+        hashFunction().hashAll(keys, out);
+        placeHashes(out, keys.length);
+    }
+
+    /**
+     * Places a batch, with the same answers as one by one. If the batch is refused, nothing is written.
+     *
+     * @param keys the keys
+     * @param out receives the partition of {@code keys[i]} at index {@code i}
+     * @throws IndexOutOfBoundsException if {@code out} is shorter than {@code keys}
+     */
+    default void partitionAll(long[] keys, int[] out) {
+        hashFunction().hashAll(keys, out);
+        placeHashes(out, keys.length);
+    }
+
+    /**
+     * Places a batch, with the same answers as one by one. If the batch is refused, nothing is written.
+     *
+     * @param keys the keys
+     * @param out receives the partition of {@code keys[i]} at index {@code i}
+     * @throws IndexOutOfBoundsException if {@code out} is shorter than {@code keys}
+     */
+    default void partitionAll(byte[][] keys, int[] out) {
+        hashFunction().hashAll(keys, out);
+        placeHashes(out, keys.length);
+    }
+
+    /**
+     * Places a batch, with the same answers as one by one. If the batch is refused, nothing is written.
+     *
+     * @param keys the keys
+     * @param out receives the partition of {@code keys[i]} at index {@code i}
+     * @throws IndexOutOfBoundsException if {@code out} is shorter than {@code keys}
+     */
+    default void partitionAll(String[] keys, int[] out) {
+        hashFunction().hashAll(keys, out);
+        placeHashes(out, keys.length);
+    }
+
+    private void placeHashes(int[] hashes, int count) {
+        if (this instanceof SchemeLayout layout && layout.bits() == Integer.SIZE) {
+            Reduction.applyAll(layout.scheme(), partitions(), hashes, count, hashes);
+        } else {
+            for (int i = 0; i < count; i++) {
+                hashes[i] = partitionOfHash(hashes[i]);
+            }
+        }
+    }
+
+    /**
+     * Writes this layout as one line of text, such as {@code hashrange/1 partitions=12 hash=murmur3 scheme=hash-range}.
+     *
+     * @return text that {@link #parse} reads in this and every later release
+     * @throws IllegalStateException if the hash function is a caller's own and is not {@linkplain HashFunction#named
+     *     named}
+     */
+    String toText();
+
+    /**
+     * Reads a stored layout, with any whitespace and letter case. Text that was cut short never parses.
+     *
+     * @param text what {@link #toText()} wrote
+     * @return a layout equal to the one that was stored
+     * @throws IllegalArgumentException if the text is malformed or incomplete, is of a later format, or names a caller's
+     *     own hash; the message says what is wrong and where
+     */
+    static Layout parse(String text) {
+        return new LayoutParser(text, null).parse();
+    }
+
+    /**
+     * Reads a stored layout whose hash function is a caller's own.
+     *
+     * @param text what {@link #toText()} wrote
+     * @param hash the function that the layout was made with, with or without its name
+     * @return a layout equal to the one that was stored
+     * @throws IllegalArgumentException if the text is malformed, incomplete or of a later format, or {@code hash} differs
+     *     from the stored function in its name or its answers
+     */
+    static Layout parse(String text, HashFunction hash) {
+        return new LayoutParser(text, Objects.requireNonNull(hash, "the hash function is null")).parse();
+    }
+}

@@ -1,0 +1,345 @@
+package dev.hashrange.layout;
+
+import static dev.hashrange.layout.HashInterval.SPACE;
+
+import dev.hashrange.hash.HashFunction;
+import dev.hashrange.internal.Checks;
+import dev.hashrange.internal.Lazy;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A layout that lists which partition owns each interval of hashes. A partition may own several intervals, or none.
+ * That lets a change of count move only the hashes that must move, between few pairs of partitions.
+ *
+ * <p>A table depends on the changes that led to it, so store it with {@link #toText()}. The same changes to the same
+ * table give the same result in every process and release.
+ *
+ * <p>Tables are immutable and thread-safe; each change returns a new one, in time about linear in its size. A table
+ * has at most 2^24 partitions and 2^24 intervals. A change that would pass either limit gets an
+ * {@link IllegalArgumentException}.
+ */
+public final class RangeTable implements Layout {
+    private static final long serialVersionUID = 1;
+
+    // Transient, because a table is serialized as its Content.
+    private final transient int partitions;
+    private final transient HashFunction hash;
+    private final transient Segments segments;
+    private final transient HashIndex byHash;
+
+    /** Built on first use, as placing keys does not need it. */
+    private final transient Lazy<OwnerIndex> byOwner;
+
+    RangeTable(int partitions, HashFunction hash, Segments segments) {
+        this.partitions = partitions;
+        this.hash = Objects.requireNonNull(hash, "the hash function is null");
+        this.segments = segments;
+        this.byHash = new HashIndex(segments);
+        this.byOwner = new Lazy<>(() -> new OwnerIndex(segments));
+    }
+
+    static int checkPartitions(int partitions) {
+        return Checks.inRange("a table's partitions", partitions, 1, Checks.MAX_TRACKED);
+    }
+
+    /**
+     * Returns a table that places keys as {@code Scheme.HASH_RANGE.layout(partitions)} does.
+     *
+     * @param partitions the partition count
+     * @return the table, with {@link HashFunction#murmur3()}
+     * @throws IllegalArgumentException if {@code partitions} is not in 1..2^24
+     */
+    public static RangeTable even(int partitions) {
+        return even(partitions, HashFunction.murmur3());
+    }
+
+    /**
+     * Returns a table that places keys as {@code Scheme.HASH_RANGE.layout(partitions, hash)} does.
+     *
+     * @param partitions the partition count
+     * @param hash how the table hashes keys
+     * @return the table
+     * @throws IllegalArgumentException if {@code partitions} is not in 1..2^24
+     */
+    public static RangeTable even(int partitions, HashFunction hash) {
+        SchemeLayout ranges = new SchemeLayout(Scheme.HASH_RANGE, checkPartitions(partitions), hash, Integer.SIZE);
+        Segments.Builder segments = new Segments.Builder();
+        for (int partition = 0; partition < partitions; partition++) {
+            segments.extendTo(ranges.start(partition + 1), partition);
+        }
+        return new RangeTable(partitions, hash, segments.build());
+    }
+
+    /**
+     * Returns a table with one interval per partition, in order, each within one hash of its share.
+     *
+     * @param weights the relative size of each partition; 0 leaves it empty
+     * @return the table, with {@link HashFunction#murmur3()}
+     * @throws IllegalArgumentException if a weight is negative or not finite, or none is above 0
+     */
+    public static RangeTable weighted(double[] weights) {
+        return weighted(weights, HashFunction.murmur3());
+    }
+
+    /**
+     * Returns a table with one interval per partition, in order, each within one hash of its share.
+     *
+     * @param weights the relative size of each partition; 0 leaves it empty
+     * @param hash how the table hashes keys
+     * @return the table
+     * @throws IllegalArgumentException if a weight is negative or not finite, or none is above 0
+     */
+    public static RangeTable weighted(double[] weights, HashFunction hash) {
+        return new RangeTable(weights.length, hash, new Weights(weights).contiguous());
+    }
+
+    /**
+     * Reads a stored table. A stored hash-range layout gives the table that places keys alike.
+     *
+     * @param text what {@link #toText()} wrote
+     * @return the table
+     * @throws IllegalArgumentException if {@link Layout#parse(String)} or {@link #of} would
+     */
+    public static RangeTable parse(String text) {
+        return of(Layout.parse(text));
+    }
+
+    /**
+     * Reads a stored table whose hash function is a caller's own.
+     *
+     * @param text what {@link #toText()} wrote
+     * @param hash the function that the table was made with
+     * @return the table
+     * @throws IllegalArgumentException if {@link Layout#parse(String, HashFunction)} or {@link #of} would
+     */
+    public static RangeTable parse(String text, HashFunction hash) {
+        return of(Layout.parse(text, hash));
+    }
+
+    /**
+     * Returns the table that places every key as a layout does.
+     *
+     * @param layout a table, or a hash-range layout of full width
+     * @return the table
+     * @throws IllegalArgumentException if the layout is a modulus or narrow, or has more than 2^24 partitions
+     */
+    public static RangeTable of(Layout layout) {
+        if (layout instanceof SchemeLayout formula && (formula.step() != 1 || formula.space() != SPACE)) {
+            throw new IllegalArgumentException(
+                    layout + " is not made of 32-bit ranges, so no table can place keys as it does");
+        }
+        return layout instanceof RangeTable table ? table : even(layout.partitions(), layout.hashFunction());
+    }
+
+    /**
+     * Makes the partitions even, to within one hash, at a new count. It moves the fewest hashes that can do so, and
+     * adds fewer intervals than the larger of the two counts.
+     *
+     * @param partitions the new count; shrinking drops the highest ids
+     * @return the new table
+     * @throws IllegalArgumentException if {@code partitions} is not in 1..2^24
+     */
+    public RangeTable resize(int partitions) {
+        return rebalanced(Quotas.even(checkPartitions(partitions)));
+    }
+
+    /**
+     * Brings each partition to within one hash of its share, moving the fewest hashes that can do so.
+     *
+     * @param weights the relative size of each partition; 0 drains it. The length is the new partition count.
+     * @return the new table
+     * @throws IllegalArgumentException if a weight is negative or not finite, or none is above 0
+     */
+    public RangeTable withWeights(double[] weights) {
+        return rebalanced(new Weights(weights).quotas());
+    }
+
+    private RangeTable rebalanced(Quotas quotas) {
+        return new RangeTable(quotas.partitions(), hash, Rebalancer.rebalance(segments, partitions, quotas));
+    }
+
+    /**
+     * Gives the upper half of a partition's hashes, rounded down, to a new partition whose id is {@link #partitions()}.
+     *
+     * @param partition the partition to split
+     * @return the new table, with one more partition
+     * @throws IndexOutOfBoundsException if there is no such partition
+     */
+    public RangeTable split(int partition) {
+        List<HashInterval> upperHalf = new ArrayList<>();
+        long toKeep = (hashCount(partition) + 1) / 2;
+        for (HashInterval interval : intervalsOf(partition)) {
+            if (toKeep < interval.size()) {
+                upperHalf.add(new HashInterval(interval.start() + toKeep, interval.end()));
+            }
+            toKeep = Math.max(0, toKeep - interval.size());
+        }
+        return assignAll(upperHalf, partitions);
+    }
+
+    /**
+     * Gives all of one partition's hashes to another. The source stays, empty, so that no id changes its meaning.
+     *
+     * @param source the partition to empty
+     * @param target the partition that takes its hashes
+     * @return the new table, with the same count
+     * @throws IndexOutOfBoundsException if either partition does not exist
+     * @throws IllegalArgumentException if they are the same
+     */
+    public RangeTable merge(int source, int target) {
+        if (Checks.id("source", source, partitions) == Checks.id("target", target, partitions)) {
+            throw new IllegalArgumentException("source and target must differ, but both were " + source);
+        }
+        return assignAll(intervalsOf(source), target);
+    }
+
+    /**
+     * Gives an interval to a partition, whoever owns it now.
+     *
+     * @param interval the hashes
+     * @param partition their new owner; {@link #partitions()} adds a partition
+     * @return the new table
+     * @throws IndexOutOfBoundsException if {@code partition} is not in {@code 0..partitions()}
+     */
+    public RangeTable assign(HashInterval interval, int partition) {
+        return assignAll(List.of(interval), partition);
+    }
+
+    /**
+     * Gives several intervals to a partition in one step, whoever owns them now.
+     *
+     * @param intervals the hashes, in any order; they may overlap
+     * @param partition their new owner; {@link #partitions()} adds a partition
+     * @return the new table
+     * @throws IndexOutOfBoundsException if {@code partition} is not in {@code 0..partitions()}
+     */
+    public RangeTable assignAll(List<HashInterval> intervals, int partition) {
+        int count = checkPartitions(Math.max(partitions, Checks.id("partition", partition, partitions + 1) + 1));
+        List<HashInterval> ascending = new ArrayList<>(intervals);
+        ascending.sort(Comparator.comparingLong(HashInterval::start));
+        Segments.Builder result = new Segments.Builder();
+        int next = 0;
+        for (int i = 0; i < segments.size(); i++) {
+            for (; next < ascending.size() && ascending.get(next).start() < segments.end(i); next++) {
+                result.extendTo(ascending.get(next).start(), segments.owner(i));
+                result.extendTo(ascending.get(next).end(), partition);
+            }
+            result.extendTo(segments.end(i), segments.owner(i));
+        }
+        return new RangeTable(count, hash, result.build());
+    }
+
+    /**
+     * Changes the count without moving a hash, by adding empty partitions or dropping empty ones from the end.
+     *
+     * @param partitions the new count
+     * @return the new table
+     * @throws IllegalArgumentException if {@code partitions} is not in 1..2^24, or a dropped partition owns hashes
+     */
+    public RangeTable withPartitions(int partitions) {
+        if (checkPartitions(partitions) < this.partitions && byOwner.get().highestOwner() >= partitions) {
+            throw new IllegalArgumentException("cannot keep only " + partitions + " partitions, as partition "
+                    + byOwner.get().highestOwner() + " owns hashes; resize or merge moves them");
+        }
+        return partitions == this.partitions ? this : new RangeTable(partitions, hash, segments);
+    }
+
+    /**
+     * Lists the hashes that a partition owns.
+     *
+     * @param partition the partition
+     * @return a read-only list, ascending, in which no two intervals touch
+     * @throws IndexOutOfBoundsException if there is no such partition
+     */
+    public List<HashInterval> intervalsOf(int partition) {
+        return byOwner.get().intervalsOf(Checks.id("partition", partition, partitions));
+    }
+
+    /**
+     * Finds the interval that holds a hash.
+     *
+     * @param hash any hash
+     * @return the one of {@code intervalsOf(partitionOfHash(hash))} that contains it
+     */
+    public HashInterval intervalAt(int hash) {
+        return segments.interval(segments.find(Integer.toUnsignedLong(hash), 0));
+    }
+
+    /**
+     * Counts the intervals of all partitions, which shows how fragmented the table is.
+     *
+     * @return from 1 to 2^24
+     */
+    public int intervalCount() {
+        return segments.size();
+    }
+
+    @Override
+    public int partitions() {
+        return partitions;
+    }
+
+    @Override
+    public HashFunction hashFunction() {
+        return hash;
+    }
+
+    @Override
+    public int partitionOfHash(int hash) {
+        return byHash.ownerOf(hash);
+    }
+
+    @Override
+    public long hashCount(int partition) {
+        return byOwner.get().hashCount(Checks.id("partition", partition, partitions));
+    }
+
+    @Override
+    public String toText() {
+        return LayoutWriter.write(partitions, hash, segments);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof RangeTable that
+                && partitions == that.partitions
+                && hash.equals(that.hash)
+                && segments.equals(that.segments);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(partitions, hash, segments);
+    }
+
+    /**
+     * Describes the table in a few words, however large it is.
+     *
+     * @return such as {@code table(16, 24 intervals)}
+     */
+    @Override
+    public String toString() {
+        String intervals = segments.size() + (segments.size() == 1 ? " interval" : " intervals");
+        return "table(" + partitions + ", " + intervals + LayoutWriter.hashSuffix(hash) + ")";
+    }
+
+    /**
+     * Leaves the indexes out of the serialized form.
+     *
+     * @return what the table is rebuilt from
+     */
+    private Object writeReplace() {
+        return new Content(partitions, hash, segments);
+    }
+
+    private record Content(int partitions, HashFunction hash, Segments segments) implements Serializable {
+        private Object readResolve() {
+            return new RangeTable(partitions, hash, segments);
+        }
+    }
+}

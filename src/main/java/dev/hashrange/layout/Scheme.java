@@ -1,0 +1,108 @@
+package dev.hashrange.layout;
+
+import dev.hashrange.hash.HashFunction;
+import dev.hashrange.internal.Checks;
+import dev.hashrange.layout.internal.Reduction;
+
+/**
+ * A formula that takes a 32-bit hash to a partition, for callers who already hold a hash.
+ *
+ * <p>The hash must be well mixed: {@link #HASH_RANGE} puts small numbers and most {@code hashCode()} values in one
+ * partition. To place an id, a {@code hashCode()} or any other key, use a {@link dev.hashrange.Partitioner}, which
+ * hashes it first.
+ *
+ * <p>Schemes are thread-safe, and their answers never change between releases.
+ */
+public enum Scheme {
+    /** {@code (unsigned(hash) * n) >> 32}. Each partition owns one slice of the hashes, so a change of count is local. */
+    HASH_RANGE,
+
+    /** {@code unsigned(hash) % n}, as in librdkafka. */
+    HASH_MODULUS,
+
+    /** {@code (hash & 0x7fffffff) % n}, as in Kafka's Java client, Hive and Iceberg. */
+    MASKED_MODULUS,
+
+    /** {@code floorMod(hash, n)}, as in Spark. */
+    FLOOR_MODULUS,
+
+    /** {@code abs(hash % n)}, as in Sarama and kafka-go. */
+    ABS_MODULUS;
+
+    /**
+     * Places one hash.
+     *
+     * @param hash a well-mixed hash
+     * @param partitions the partition count, at least 1
+     * @return a partition in {@code 0..partitions-1}
+     * @throws IllegalArgumentException if {@code partitions} is below 1
+     */
+    public int partition(int hash, int partitions) {
+        Checks.partitions(partitions);
+        // Comparisons, unlike a switch or a method per constant, cost nothing once the JIT knows the scheme.
+        if (this == HASH_RANGE) {
+            return Reduction.range(hash, partitions);
+        }
+        if (this == HASH_MODULUS) {
+            return (int) (Integer.toUnsignedLong(hash) % partitions);
+        }
+        if (this == MASKED_MODULUS) {
+            return (hash & Integer.MAX_VALUE) % partitions;
+        }
+        int remainder = hash % partitions;
+        return this == FLOOR_MODULUS ? remainder + (partitions & (remainder >> 31)) : Math.abs(remainder);
+    }
+
+    /**
+     * Places a batch of hashes, with the same answers as one by one. If it throws, nothing is written.
+     *
+     * @param hashes well-mixed hashes
+     * @param partitions the partition count, at least 1
+     * @param out receives the partition of {@code hashes[i]} at index {@code i}; may be {@code hashes} itself
+     * @throws IllegalArgumentException if {@code partitions} is below 1
+     * @throws IndexOutOfBoundsException if {@code out} is shorter than {@code hashes}
+     */
+    public void partitionAll(int[] hashes, int partitions, int[] out) {
+        Checks.batch(hashes.length, partitions, out);
+        Reduction.applyAll(this, partitions, hashes, hashes.length, out);
+    }
+
+    /**
+     * Returns this scheme at a fixed count, for keys hashed by {@link HashFunction#murmur3()}.
+     *
+     * @param partitions the partition count, at least 1
+     * @return the layout
+     * @throws IllegalArgumentException if {@code partitions} is below 1
+     */
+    public Layout layout(int partitions) {
+        return layout(partitions, HashFunction.murmur3());
+    }
+
+    /**
+     * Returns this scheme at a fixed count.
+     *
+     * @param partitions the partition count, at least 1
+     * @param hash how the layout hashes keys
+     * @return the layout
+     * @throws IllegalArgumentException if {@code partitions} is below 1
+     */
+    public Layout layout(int partitions, HashFunction hash) {
+        return new SchemeLayout(this, partitions, hash, Integer.SIZE);
+    }
+
+    /**
+     * Returns this scheme over the hashes {@code 0..2^hashBits-1}, a space small enough to print or count through.
+     * The top bit of that width is the sign, other hashes are refused, and a key's hash is the top {@code hashBits} bits
+     * of its {@link HashFunction#murmur3()}.
+     *
+     * @param partitions the partition count, at least 1
+     * @param hashBits the width of a hash, from 1 to 32
+     * @return the layout
+     * @throws IllegalArgumentException if an argument is out of range
+     */
+    public Layout narrowLayout(int partitions, int hashBits) {
+        return Checks.inRange("hashBits", hashBits, 1, Integer.SIZE) == Integer.SIZE
+                ? layout(partitions)
+                : new SchemeLayout(this, partitions, new NarrowHash(hashBits), hashBits);
+    }
+}

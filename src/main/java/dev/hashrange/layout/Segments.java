@@ -1,0 +1,130 @@
+package dev.hashrange.layout;
+
+import static dev.hashrange.layout.HashInterval.SPACE;
+
+import dev.hashrange.internal.Checks;
+import java.io.Serializable;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The hash space, cut into consecutive intervals that each have an owner. Neighbours never share an owner, so one
+ * assignment of hashes has one representation.
+ */
+final class Segments implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    /** The highest hash of each interval, unsigned. */
+    private final int[] lasts;
+
+    private final int[] owners;
+
+    private Segments(int[] lasts, int[] owners) {
+        this.lasts = lasts;
+        this.owners = owners;
+    }
+
+    int size() {
+        return owners.length;
+    }
+
+    long start(int segment) {
+        return segment == 0 ? 0 : end(segment - 1);
+    }
+
+    long end(int segment) {
+        return Integer.toUnsignedLong(lasts[segment]) + 1;
+    }
+
+    long length(int segment) {
+        return end(segment) - start(segment);
+    }
+
+    int owner(int segment) {
+        return owners[segment];
+    }
+
+    HashInterval interval(int segment) {
+        return new HashInterval(start(segment), end(segment));
+    }
+
+    /** Returns the segment that holds a hash, in time logarithmic in its distance from one that is not past it. */
+    int find(long hash, int from) {
+        int low = from;
+        int high = from;
+        for (int stride = 1; end(high) <= hash; stride *= 2) {
+            low = high + 1;
+            high = Math.min(high + stride, size() - 1);
+        }
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (end(middle) <= hash) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Segments that && Arrays.equals(lasts, that.lasts) && Arrays.equals(owners, that.owners);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * Arrays.hashCode(lasts) + Arrays.hashCode(owners);
+    }
+
+    /** Hands out the space from the lowest hash up, so that a gap or an overlap cannot be expressed. */
+    static final class Builder {
+        private int[] lasts = new int[16];
+        private int[] owners = new int[16];
+        private int size;
+        private long covered;
+
+        /** Gives an owner the hashes below {@code end} that have none yet, if any. */
+        Builder extendTo(long end, int owner) {
+            if (end > covered) {
+                if (owner != lastOwner()) {
+                    makeRoom();
+                    owners[size++] = owner;
+                }
+                lasts[size - 1] = (int) (end - 1);
+                covered = end;
+            }
+            return this;
+        }
+
+        private void makeRoom() {
+            if (size == Checks.MAX_TRACKED) {
+                throw new IllegalArgumentException(
+                        "a table holds at most " + Checks.MAX_TRACKED + " intervals, but this one needs more");
+            }
+            if (size == owners.length) {
+                lasts = Arrays.copyOf(lasts, 2 * size);
+                owners = Arrays.copyOf(owners, 2 * size);
+            }
+        }
+
+        /** Returns the lowest hash that has no owner yet. */
+        long covered() {
+            return covered;
+        }
+
+        /** Returns the owner of the highest hash so far, or -1 at the start. */
+        int lastOwner() {
+            return size == 0 ? -1 : owners[size - 1];
+        }
+
+        Segments build() {
+            if (covered != SPACE) {
+                throw new AssertionError("the intervals end at " + covered);
+            }
+            return size == owners.length
+                    ? new Segments(lasts, owners)
+                    : new Segments(Arrays.copyOf(lasts, size), Arrays.copyOf(owners, size));
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package dev.hashrange.plan;
+
+import dev.hashrange.internal.LazyList;
+import java.util.AbstractMap;
+import java.util.AbstractSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Outputs to their inputs, each list computed when it is read. */
+final class DependencyMap extends AbstractMap<Integer, List<Integer>> {
+    private final Partners inputsOf;
+
+    DependencyMap(Partners inputsOf) {
+        this.inputsOf = inputsOf;
+    }
+
+    @Override
+    public boolean containsKey(@Nullable Object key) {
+        return key instanceof Integer output && output >= 0 && output < size();
+    }
+
+    @Override
+    public @Nullable List<Integer> get(@Nullable Object key) {
+        return key instanceof Integer output && containsKey(output) ? inputs(output) : null;
+    }
+
+    private List<Integer> inputs(int output) {
+        int[] inputs = inputsOf.list(output);
+        return LazyList.of(inputs.length, i -> inputs[i]);
+    }
+
+    @Override
+    public Set<Integer> keySet() {
+        return perOutput(output -> output);
+    }
+
+    @Override
+    public Set<Entry<Integer, List<Integer>>> entrySet() {
+        return perOutput(output -> Map.entry(output, inputs(output)));
+    }
+
+    private <T> Set<T> perOutput(IntFunction<T> element) {
+        List<T> elements = LazyList.of(inputsOf.source.partitions(), element);
+        return new AbstractSet<>() {
+            @Override
+            public Iterator<T> iterator() {
+                return elements.iterator();
+            }
+
+            @Override
+            public int size() {
+                return elements.size();
+            }
+        };
+    }
+}

@@ -1,0 +1,68 @@
+package dev.hashrange.plan;
+
+import dev.hashrange.internal.Progression;
+import dev.hashrange.layout.RangeTable;
+
+/** Partners in a target made of intervals: equal ranges or a table. A position is a partition id. */
+final class RangePartners extends Partners {
+    /** Whether the target is equal ranges, none so narrow that a step of the source could pass over it. */
+    private final boolean skipsNoRange;
+
+    RangePartners(Side source, Side target) {
+        super(source, target);
+        this.skipsNoRange = !target.isTable() && source.step() <= target.space() / target.partitions();
+    }
+
+    @Override
+    Spans spansOf(int partition) {
+        Spans spans = new Spans();
+        for (Progression hashes : source.hashesOf(partition)) {
+            if (skipsNoRange) {
+                spans.add(target.ownerOf(hashes.first()), target.ownerOf(hashes.last()) + 1);
+            } else {
+                for (long hash = hashes.first(); hash <= hashes.last(); hash = nextInterval(hashes, hash)) {
+                    int owner = target.ownerOf(hash);
+                    spans.add(owner, owner + 1);
+                }
+            }
+        }
+        return spans.merge();
+    }
+
+    /** Equal ranges differ by one hash at most, so a step that can pass over one range always leaves the current one. */
+    private long nextInterval(Progression hashes, long hash) {
+        return target.layout() instanceof RangeTable table
+                ? hashes.ceiling(table.intervalAt((int) hash).end())
+                : hash + hashes.step();
+    }
+
+    @Override
+    int count(int partition) {
+        if (skipsNoRange || target.isTable()) {
+            return super.count(partition);
+        }
+        // Each hash has a range to itself, except that one progression may end where the next begins.
+        long count = 0;
+        int previous = -1;
+        for (Progression hashes : source.hashesOf(partition)) {
+            count += hashes.count() - (target.ownerOf(hashes.first()) == previous ? 1 : 0);
+            previous = target.ownerOf(hashes.last());
+        }
+        return (int) count;
+    }
+
+    @Override
+    int partitionAt(int position) {
+        return position;
+    }
+
+    @Override
+    boolean hasFewSpans() {
+        return !source.isModulus();
+    }
+
+    @Override
+    boolean countsQuickly() {
+        return hasFewSpans() || !target.isTable();
+    }
+}

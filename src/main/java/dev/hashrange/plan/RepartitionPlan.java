@@ -1,0 +1,343 @@
+package dev.hashrange.plan;
+
+import dev.hashrange.internal.Checks;
+import dev.hashrange.internal.HashTraits;
+import dev.hashrange.internal.Lazy;
+import dev.hashrange.internal.LazyList;
+import dev.hashrange.internal.Percent;
+import dev.hashrange.layout.Layout;
+import dev.hashrange.layout.Scheme;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which partitions of an old layout, the inputs, feed which partitions of a new one, the outputs. An edge is an input
+ * and an output that share at least one hash.
+ *
+ * <p>A plan is an immutable, thread-safe value, equal by its two layouts, and it is lazy. Creating one takes constant
+ * time. A query about one partition costs about the size of its answer; with a table, add the intervals that its hashes
+ * touch. A summary takes time about linear in the partitions and intervals of both layouts, however many edges there
+ * are, and is then remembered.
+ *
+ * <p>Every method that takes a partition throws {@link IndexOutOfBoundsException} if its layout has no such partition.
+ */
+public final class RepartitionPlan {
+    private final Side from;
+    private final Side to;
+    private final boolean exact;
+    private final SharedHashes shared;
+    private final Partners inputsOf;
+    private final Partners outputsOf;
+    private final Lazy<Fans> fanIn;
+    private final Lazy<Fans> fanOut;
+    private final Lazy<Double> movedFraction;
+    private final Lazy<List<Group>> groups;
+
+    private RepartitionPlan(Side from, Side to) {
+        this.from = from;
+        this.to = to;
+        this.exact = HashTraits.agree(from.layout().hashFunction(), to.layout().hashFunction());
+        this.shared = new SharedHashes(from, to);
+        this.inputsOf = Partners.of(to, from, exact);
+        this.outputsOf = Partners.of(from, to, exact);
+        this.fanIn = new Lazy<>(() -> Fans.of(inputsOf, outputsOf));
+        this.fanOut = new Lazy<>(() -> Fans.of(outputsOf, inputsOf));
+        this.movedFraction = new Lazy<>(() -> 1 - stayingFraction());
+        this.groups = new Lazy<>(() -> Components.of(outputsOf, inputsOf));
+    }
+
+    /**
+     * Plans a change of count under one scheme. The edges are the same for any hash function that both sides use.
+     *
+     * @param scheme the scheme of both layouts
+     * @param inputs the old partition count
+     * @param outputs the new partition count
+     * @return the plan
+     * @throws IllegalArgumentException if a count is not in 1..2^24
+     */
+    public static RepartitionPlan of(Scheme scheme, int inputs, int outputs) {
+        return between(scheme.layout(checkCount("inputs", inputs)), scheme.layout(checkCount("outputs", outputs)));
+    }
+
+    /**
+     * Plans a change between any two layouts. If their hash functions differ, the plan is not {@linkplain #isExact exact}.
+     *
+     * @param from the old layout
+     * @param to the new layout
+     * @return the plan
+     * @throws IllegalArgumentException if a layout has more than 2^24 partitions, or their hashes differ in width
+     */
+    public static RepartitionPlan between(Layout from, Layout to) {
+        checkCount("inputs", from.partitions());
+        checkCount("outputs", to.partitions());
+        Side inputs = new Side(from);
+        Side outputs = new Side(to);
+        if (inputs.space() != outputs.space()) {
+            throw new IllegalArgumentException("both layouts must have one hash width, but they have "
+                    + Long.numberOfTrailingZeros(inputs.space()) + " and "
+                    + Long.numberOfTrailingZeros(outputs.space()) + " bits");
+        }
+        return new RepartitionPlan(inputs, outputs);
+    }
+
+    private static int checkCount(String side, int partitions) {
+        return Checks.inRange(side, partitions, 1, Checks.MAX_TRACKED);
+    }
+
+    /**
+     * Returns the old layout.
+     *
+     * @return the layout of the inputs
+     */
+    public Layout from() {
+        return from.layout();
+    }
+
+    /**
+     * Returns the new layout.
+     *
+     * @return the layout of the outputs
+     */
+    public Layout to() {
+        return to.layout();
+    }
+
+    /**
+     * Tells whether both layouts hash keys alike. If they do not, a key's old place says nothing about its new one:
+     * every non-empty input feeds every non-empty output, and shares are expectations.
+     *
+     * @return whether edges and shares are counted exactly
+     */
+    public boolean isExact() {
+        return exact;
+    }
+
+    /**
+     * Lists the inputs that an output must read.
+     *
+     * @param output a partition of the new layout
+     * @return a new array, ascending
+     */
+    public int[] inputsOf(int output) {
+        return inputsOf.list(checkOutput(output));
+    }
+
+    /**
+     * Lists the outputs that an input feeds.
+     *
+     * @param input a partition of the old layout
+     * @return a new array, ascending
+     */
+    public int[] outputsOf(int input) {
+        return outputsOf.list(checkInput(input));
+    }
+
+    /**
+     * Maps every output to {@link #inputsOf its inputs}.
+     *
+     * @return a read-only view in the order of the outputs, which computes each list when it is read
+     */
+    public Map<Integer, List<Integer>> dependencyMap() {
+        return Collections.unmodifiableMap(new DependencyMap(inputsOf));
+    }
+
+    /**
+     * Counts the hashes that go from an input to an output.
+     *
+     * @param input a partition of the old layout
+     * @param output a partition of the new layout
+     * @return from 0 to 2^32
+     * @throws IllegalStateException if the plan is not {@linkplain #isExact exact}
+     */
+    public long hashCount(int input, int output) {
+        return sharedHashes().count(checkInput(input), checkOutput(output));
+    }
+
+    /**
+     * Returns the share of all hashes, and so the expected share of all keys, that go from an input to an output.
+     *
+     * @param input a partition of the old layout
+     * @param output a partition of the new layout
+     * @return from 0 to 1
+     */
+    public double share(int input, int output) {
+        return exact
+                ? (double) hashCount(input, output) / from.space()
+                : from.share(checkInput(input)) * to.share(checkOutput(output));
+    }
+
+    /**
+     * Streams every edge, including those that keep their partition number.
+     *
+     * @return a lazy stream, by output and then by input
+     */
+    public Stream<Transfer> transfers() {
+        return IntStream.range(0, to.partitions()).boxed().flatMap(output -> transfersInto(output).stream());
+    }
+
+    /**
+     * Lists the edges into one output.
+     *
+     * @param output a partition of the new layout
+     * @return a read-only list, by input
+     */
+    public List<Transfer> transfersInto(int output) {
+        int[] inputs = inputsOf(output);
+        return LazyList.of(inputs.length, i -> new Transfer(this, inputs[i], output));
+    }
+
+    /**
+     * Counts the edges.
+     *
+     * @return how many transfers there are
+     */
+    public long edgeCount() {
+        return fanIn.get().edges();
+    }
+
+    /**
+     * Finds the most inputs that one output reads.
+     *
+     * @return at least 1
+     */
+    public int maxFanIn() {
+        return fanIn.get().widest();
+    }
+
+    /**
+     * Finds the most outputs that one input feeds.
+     *
+     * @return at least 1
+     */
+    public int maxFanOut() {
+        return fanOut.get().widest();
+    }
+
+    /**
+     * Returns the share of hashes whose partition number changes. A plan with few edges may still renumber most keys.
+     *
+     * @return from 0 to 1
+     */
+    public double movedFraction() {
+        return movedFraction.get();
+    }
+
+    private double stayingFraction() {
+        return IntStream.range(0, Math.min(from.partitions(), to.partitions()))
+                .mapToDouble(partition -> share(partition, partition))
+                .sum();
+    }
+
+    /**
+     * Divides the plan into parts that share no partition, and so can be carried out separately. Every partition is in
+     * exactly one group; one that owns no hash is alone in its own.
+     *
+     * @return a read-only list, by lowest input; groups without an input come last
+     */
+    public List<Group> independentGroups() {
+        return groups.get();
+    }
+
+    SharedHashes sharedHashes() {
+        if (!exact) {
+            throw new IllegalStateException(from() + " and " + to() + " use different hash functions, so a hash in one"
+                    + " means nothing in the other; share() gives the expected share of keys");
+        }
+        return shared;
+    }
+
+    double inputShare(int input) {
+        return from.share(input);
+    }
+
+    private int checkInput(int input) {
+        return Checks.id("input", input, from.partitions());
+    }
+
+    private int checkOutput(int output) {
+        return Checks.id("output", output, to.partitions());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof RepartitionPlan that && from.equals(that.from) && to.equals(that.to);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(from, to);
+    }
+
+    /**
+     * Summarizes the plan in one line, at the cost of its summaries.
+     *
+     * @return such as {@code hash-range(3) -> hash-range(4): 6 edges, fan-in up to 2, fan-out up to 2, 50.0% of keys move}
+     */
+    @Override
+    public String toString() {
+        return String.format(
+                Locale.ROOT,
+                "%s -> %s: %,d %s, fan-in up to %,d, fan-out up to %,d, %s of keys move%s",
+                from(),
+                to(),
+                edgeCount(),
+                edgeCount() == 1 ? "edge" : "edges",
+                maxFanIn(),
+                maxFanOut(),
+                Percent.of(movedFraction()),
+                exact ? "" : " (expected, as the hash functions differ)");
+    }
+
+    /** Inputs and outputs that exchange keys only with each other. An immutable, thread-safe value. */
+    public static final class Group {
+        private final int[] inputs;
+        private final int[] outputs;
+
+        Group(int[] inputs, int[] outputs) {
+            this.inputs = inputs;
+            this.outputs = outputs;
+        }
+
+        /**
+         * Lists the group's partitions of the old layout.
+         *
+         * @return a new array, ascending
+         */
+        public int[] inputs() {
+            return inputs.clone();
+        }
+
+        /**
+         * Lists the group's partitions of the new layout.
+         *
+         * @return a new array, ascending
+         */
+        public int[] outputs() {
+            return outputs.clone();
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Group that
+                    && Arrays.equals(inputs, that.inputs)
+                    && Arrays.equals(outputs, that.outputs);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * Arrays.hashCode(inputs) + Arrays.hashCode(outputs);
+        }
+
+        @Override
+        public String toString() {
+            return Arrays.toString(inputs) + " -> " + Arrays.toString(outputs);
+        }
+    }
+}

@@ -1,0 +1,163 @@
+package dev.hashrange.plan;
+
+import dev.hashrange.internal.HashTraits;
+import dev.hashrange.internal.Percent;
+import dev.hashrange.layout.HashInterval;
+import dev.hashrange.layout.Layout;
+import dev.hashrange.layout.RangeTable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One edge of a {@link RepartitionPlan}: the keys that go from one input to one output. An immutable, thread-safe value. */
+public final class Transfer {
+    private final RepartitionPlan plan;
+    private final int input;
+    private final int output;
+
+    Transfer(RepartitionPlan plan, int input, int output) {
+        this.plan = plan;
+        this.input = input;
+        this.output = output;
+    }
+
+    /**
+     * Returns where the keys are.
+     *
+     * @return a partition of the old layout
+     */
+    public int input() {
+        return input;
+    }
+
+    /**
+     * Returns where the keys go.
+     *
+     * @return a partition of the new layout
+     */
+    public int output() {
+        return output;
+    }
+
+    /**
+     * Returns the share of all hashes, and so the expected share of all keys, on this edge.
+     *
+     * @return above 0, and at most 1
+     */
+    public double share() {
+        return plan.share(input, output);
+    }
+
+    /**
+     * Tells whether the keys change their partition number.
+     *
+     * @return whether input and output differ
+     */
+    public boolean moves() {
+        return input != output;
+    }
+
+    /**
+     * Tells whether the output takes all of the input, which can then be handed over without filtering.
+     *
+     * @return whether this is the input's only edge
+     */
+    public boolean isWholeInput() {
+        return share() == plan.inputShare(input); // exact: a double holds any count of hashes over a power of two
+    }
+
+    /**
+     * Lists the hashes on this edge.
+     *
+     * @return a read-only list, ascending, in which no two intervals touch
+     * @throws IllegalStateException if a layout is a modulus, or the plan is not {@linkplain RepartitionPlan#isExact exact}
+     */
+    public List<HashInterval> intervals() {
+        SharedHashes shared = plan.sharedHashes();
+        if (shared.from().isModulus() || shared.to().isModulus()) {
+            throw new IllegalStateException("a transfer has intervals only between ranges and tables, but "
+                    + (shared.from().isModulus() ? plan.from() : plan.to())
+                    + " is a modulus; pick its keys with plan.to().partition(key) == output()");
+        }
+        return shared.of(input, output).stream()
+                .map(hashes -> new HashInterval(hashes.first(), hashes.last() + 1))
+                .toList();
+    }
+
+    /**
+     * Takes one step of a live cutover: once this transfer's data is copied, routes its hashes to the output.
+     *
+     * <p>Transfers may be applied in any order, and applying one twice is harmless. Every table on the way is valid and
+     * can be stored; it has the new layout's count, or more while partitions that will be dropped still own hashes.
+     * After the last transfer that {@linkplain #moves moves}, it places every key as the new layout does.
+     *
+     * @param current the table in use, which starts as {@code RangeTable.of(plan.from())}
+     * @return the table to use from now on
+     * @throws IllegalArgumentException if {@code current} has another hash function, or gives one of these hashes to a
+     *     third partition, so that it cannot be a stage of this plan
+     * @throws IllegalStateException if the transfer has no {@link #intervals()}
+     */
+    public RangeTable applyTo(RangeTable current) {
+        return route(current, output, plan.to());
+    }
+
+    /**
+     * Rolls one step of a cutover back: once the data is with the input again, routes this transfer's hashes there. It is
+     * {@link #applyTo} towards the old layout.
+     *
+     * @param current the table in use
+     * @return the table to use from now on
+     * @throws IllegalArgumentException if {@code current} cannot be a stage of this plan
+     * @throws IllegalStateException if the transfer has no {@link #intervals()}
+     */
+    public RangeTable undoIn(RangeTable current) {
+        return route(current, input, plan.from());
+    }
+
+    private RangeTable route(RangeTable current, int owner, Layout goal) {
+        List<HashInterval> intervals = intervals();
+        if (!HashTraits.agree(current.hashFunction(), goal.hashFunction())) {
+            throw new IllegalArgumentException(current + " has another hash function than " + goal);
+        }
+        intervals.forEach(interval -> checkOwners(current, interval));
+        RangeTable routed = current.withPartitions(Math.max(current.partitions(), goal.partitions()))
+                .assignAll(intervals, owner);
+        int partitions = routed.partitions();
+        while (partitions > goal.partitions() && routed.hashCount(partitions - 1) == 0) {
+            partitions--;
+        }
+        return routed.withPartitions(partitions);
+    }
+
+    private void checkOwners(RangeTable current, HashInterval interval) {
+        for (long hash = interval.start();
+                hash < interval.end();
+                hash = current.intervalAt((int) hash).end()) {
+            int owner = current.partitionOfHash((int) hash);
+            if (owner != input && owner != output) {
+                throw new IllegalArgumentException(
+                        current + " is not a stage of this plan: transfer " + input + " -> " + output + " carries hash "
+                                + Long.toHexString(hash) + ", which it gives to partition " + owner);
+            }
+        }
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Transfer that && input == that.input && output == that.output && plan.equals(that.plan);
+    }
+
+    @Override
+    public int hashCode() {
+        return 65_599 * input + output; // without the plan, whose tables may be large
+    }
+
+    /**
+     * Describes the edge.
+     *
+     * @return such as {@code 0 -> 1 (8.3%)}
+     */
+    @Override
+    public String toString() {
+        return input + " -> " + output + " (" + Percent.of(share()) + ")";
+    }
+}
