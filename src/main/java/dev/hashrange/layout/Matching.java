@@ -1,5 +1,6 @@
 package dev.hashrange.layout;
 
+import dev.hashrange.internal.Checks;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.IntPredicate;
@@ -22,20 +23,28 @@ final class Matching {
     private final int[] donors;
     private final int[] receivers;
 
-    /**
-     * Matches partitions that hold {@code held} hashes to their quotas. Receivers queue by ascending id, or with
-     * {@code reversed}, the existing ones queue from the highest down, ahead of the new ones.
-     */
-    Matching(long[] held, Quotas quotas, boolean reversed) {
+    /** How the queues are lined up. No one order gives the fewest transfers for every change. */
+    enum Order {
+        /** By id, which hands the pieces of an earlier growth back to where they came from. */
+        ASCENDING,
+        /** Receivers from the highest id down, where the rounding of equal ranges cancels out as they shrink. */
+        RECEIVERS_DESCENDING,
+        /** By amount, which pairs equal amounts when a count is halved. */
+        LARGEST_FIRST
+    }
+
+    /** Matches partitions that hold {@code held} hashes to their quotas. */
+    Matching(long[] held, Quotas quotas, Order order) {
         int count = Math.max(held.length, quotas.partitions());
         amounts = Arrays.copyOf(held, count);
-        IntPredicate gives = partition -> amounts[partition] > quotas.floor(partition);
-        donors = IntStream.range(0, count).filter(gives).toArray();
-        receivers = IntStream.range(0, count)
-                .map(i -> reversed && i < held.length ? held.length - 1 - i : i)
-                .filter(gives.negate())
-                .toArray();
+        IntPredicate gives = partition -> partition < held.length && held[partition] > quotas.floor(partition);
         Arrays.setAll(amounts, partition -> Math.abs(amounts[partition] - quotas.floor(partition)));
+        donors = lineUp(IntStream.range(0, count).filter(gives), order);
+        receivers = lineUp(
+                IntStream.range(0, count)
+                        .map(i -> order == Order.RECEIVERS_DESCENDING ? count - 1 - i : i)
+                        .filter(gives.negate()),
+                order);
 
         // Start from every donor keeping a spare hash. If there are too few for that, some give one more after all.
         long spare = quotas.spare();
@@ -60,6 +69,18 @@ final class Matching {
             }
         }
         addExtras(extras, candidates, flexible, spare < 0 ? receivers : donors);
+    }
+
+    private int[] lineUp(IntStream partitions, Order order) {
+        if (order != Order.LARGEST_FIRST) {
+            return partitions.toArray();
+        }
+        // An amount and an id pack into one long, which sorts without boxing.
+        return partitions
+                .mapToLong(partition -> -amounts[partition] * Checks.MAX_TRACKED + partition)
+                .sorted()
+                .mapToInt(key -> Math.floorMod(key, Checks.MAX_TRACKED))
+                .toArray();
     }
 
     /** Raises by one the amounts of {@code extras} candidates in a queue, so that it meets the other queue often. */
@@ -92,7 +113,7 @@ final class Matching {
         }
     }
 
-    /** Spaces extras over a run's candidates as hash-range spaces its wider slices, so that undoing a resize is exact. */
+    /** Spaces extras over a run's candidates as hash-range spaces its wider slices, so that even ranges can come back. */
     private void spread(long extras, long runCandidates, BitSet candidates, int[] queue, int runStart) {
         long seen = 0;
         long given = 0;
