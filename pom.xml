@@ -283,7 +283,10 @@
               <cloneProjectsTo>${project.build.directory}/it</cloneProjectsTo>
               <localRepositoryPath>${project.build.directory}/it-repository</localRepositoryPath>
               <settingsFile>src/it/settings.xml</settingsFile>
-              <pomExcludes><pomExclude>parent/pom.xml</pomExclude></pomExcludes>
+              <pomExcludes>
+                <pomExclude>parent/pom.xml</pomExclude>
+                <pomExclude>originals/pom.xml</pomExclude>
+              </pomExcludes>
               <goals><goal>verify</goal></goals>
               <properties><hashrange.version>${project.version}</hashrange.version></properties>
               <streamLogs>true</streamLogs>

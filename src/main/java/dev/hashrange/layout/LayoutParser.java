@@ -23,6 +23,8 @@ final class LayoutParser {
         text.expectField("partitions");
         int partitionsAt = text.next();
         int partitions = (int) text.decimal("partitions", 1, Integer.MAX_VALUE);
+        text.expectField("hash");
+        int hashAt = text.next();
         HashFunction hash = hash();
         int bitsAt = text.next();
         int bits = text.acceptField("bits") ? (int) text.decimal("bits", 1, Integer.SIZE) : Integer.SIZE;
@@ -32,15 +34,25 @@ final class LayoutParser {
             throw text.error(
                     bitsAt, "bits=" + bits + " needs hash=murmur3 without a seed, and a scheme other than table");
         }
+        Layout layout;
         if (table) {
             text.locating(partitionsAt, () -> RangeTable.checkPartitions(partitions));
-            return new RangeTable(partitions, hash, intervals(partitions));
+            layout = new RangeTable(partitions, hash, intervals(partitions));
+        } else {
+            layout = bits < Integer.SIZE ? scheme().narrowLayout(partitions, bits) : scheme().layout(partitions, hash);
         }
-        Scheme scheme = scheme();
         if (!text.atEnd()) {
             throw text.expected("nothing after the scheme");
         }
-        return bits < Integer.SIZE ? scheme.narrowLayout(partitions, bits) : scheme.layout(partitions, hash);
+        if (given != null && !isNamed(hash) && !given.equals(layout.hashFunction())) {
+            throw text.error(
+                    hashAt, "the layout was stored with the built-in hash " + hash + ", not the one that was passed");
+        }
+        return layout;
+    }
+
+    private static boolean isNamed(HashFunction hash) {
+        return hash instanceof HashTraits traits && traits.ownFingerprint().isPresent();
     }
 
     private void version() {
@@ -59,7 +71,6 @@ final class LayoutParser {
     }
 
     private HashFunction hash() {
-        text.expectField("hash");
         int at = text.next();
         String name = text.word("the name of a hash");
         if (text.acceptField("fingerprint")) {
@@ -73,10 +84,6 @@ final class LayoutParser {
             }
             hash = HashFunction.murmur3((int) text.decimal("seed", Integer.MIN_VALUE, SPACE - 1));
         }
-        if (given != null && !given.equals(hash)) {
-            throw text.error(
-                    at, "the layout was stored with the built-in hash " + hash + ", not the one that was passed");
-        }
         return hash;
     }
 
@@ -85,11 +92,9 @@ final class LayoutParser {
             throw new IllegalArgumentException(
                     "hash '" + name + "' is not built in; pass the function to parse(text, hash)");
         }
-        if (given instanceof HashTraits traits
-                && traits.ownFingerprint().isPresent()
-                && !traits.storedName().equalsIgnoreCase(name)) {
+        if (isNamed(given) && !given.toString().equalsIgnoreCase(name)) {
             throw new IllegalArgumentException(
-                    "the layout was stored with hash '" + name + "', but '" + traits.storedName() + "' was passed");
+                    "the layout was stored with hash '" + name + "', but '" + given + "' was passed");
         }
         HashFunction named = HashFunction.named(name, given);
         int actual = ((HashTraits) named).ownFingerprint().orElseThrow();

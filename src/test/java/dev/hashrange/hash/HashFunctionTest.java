@@ -1,0 +1,235 @@
+package dev.hashrange.hash;
+
+import static dev.hashrange.hash.HashFunction.crc32;
+import static dev.hashrange.hash.HashFunction.murmur3;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
+import static org.assertj.core.api.Assertions.assertThatNullPointerException;
+
+import com.google.common.hash.Hashing;
+import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Longs;
+import dev.hashrange.Samples;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.MurmurHash3;
+import org.apache.commons.codec.digest.PureJavaCrc32;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class HashFunctionTest {
+    /** Every tail length, and lengths around each size at which scratch space grows or is given up. */
+    private static final int[] LENGTHS = IntStream.concat(
+                    IntStream.rangeClosed(0, 140), IntStream.of(255, 256, 257, 1024, 5461, 5462, 16384, 16385))
+            .toArray();
+
+    private final Random random = new Random(1);
+
+    record Case(HashFunction ours, ToIntFunction<byte[]> peer) {}
+
+    static Stream<Case> cases() {
+        HashFunction lambda = (key, offset, length) -> MurmurHash3.hash32x86(key, offset, length, 7);
+        return Stream.of(
+                new Case(
+                        murmur3(),
+                        key -> Hashing.murmur3_32_fixed().hashBytes(key).asInt()),
+                new Case(murmur3(-42), key -> MurmurHash3.hash32x86(key, 0, key.length, -42)),
+                new Case(crc32(), HashFunctionTest::pureJavaCrc),
+                new Case(
+                        lambda,
+                        key -> Hashing.murmur3_32_fixed(7).hashBytes(key).asInt()),
+                new Case(
+                        HashFunction.named("own", lambda),
+                        key -> Hashing.murmur3_32_fixed(7).hashBytes(key).asInt()));
+    }
+
+    private static int pureJavaCrc(byte[] key) {
+        PureJavaCrc32 crc = new PureJavaCrc32();
+        crc.update(key, 0, key.length);
+        return (int) crc.getValue();
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void bytesMatchAPeerAtEveryLengthAndOffset(Case c) {
+        for (int length : LENGTHS) {
+            for (int offset = 0; offset <= 8; offset++) {
+                byte[] array = Samples.bytes(random, offset + length + offset % 3);
+                byte[] key = Arrays.copyOfRange(array, offset, offset + length);
+                assertThat(c.ours.hash(array, offset, length))
+                        .isEqualTo(c.peer.applyAsInt(key))
+                        .isEqualTo(c.ours.hash(key));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void everyKindOfBufferIsItsRemainingBytesAndStaysUntouched(Case c) {
+        for (int length : LENGTHS) {
+            byte[] key = Samples.bytes(random, length);
+            for (ByteBuffer buffer : Samples.buffers(key)) {
+                String before = buffer.mark() + " " + buffer.order();
+                assertThat(c.ours.hash(buffer)).as(before).isEqualTo(c.peer.applyAsInt(key));
+                assertThat(buffer + " " + buffer.order()).isEqualTo(before);
+                assertThat(buffer.reset()).isEqualTo(ByteBuffer.wrap(key));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void textIsItsUtf8(Case c) {
+        Stream<String> awkward = Stream.of(
+                        "\ud83d\udcb0", "\ud83d", "\udcb0", "\udcb0\ud83d", "\udbff\udfff", "\u0080", "\u0100")
+                .flatMap(odd -> IntStream.range(0, 144).mapToObj(i -> "\0".repeat(i % 12) + odd + "z".repeat(i / 12)));
+        Stream<String> drawn = Arrays.stream(LENGTHS)
+                .boxed()
+                .flatMap(length ->
+                        Stream.generate(() -> Samples.text(random, length)).limit(25));
+        Stream.concat(awkward, drawn).forEach(text -> {
+            int expected = c.peer.applyAsInt(text.getBytes(UTF_8));
+            for (CharSequence form : List.of(
+                    text, new StringBuilder(text), CharBuffer.wrap("x" + text).position(1))) {
+                assertThat(c.ours.hash(form)).isEqualTo(expected);
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void numbersAreLittleEndianAndUuidsBigEndian(Case c) {
+        for (int i = 0; i < 1000; i++) {
+            long first = random.nextLong();
+            long second = (int) random.nextLong();
+            assertThat(c.ours.hash(first)).isEqualTo(c.peer.applyAsInt(Longs.toByteArray(Long.reverseBytes(first))));
+            assertThat(c.ours.hash((int) second)).isEqualTo(c.ours.hash(second));
+            assertThat(c.ours.hash(new UUID(first, second)))
+                    .isEqualTo(c.peer.applyAsInt(Bytes.concat(Longs.toByteArray(first), Longs.toByteArray(second))));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void aBatchEqualsItsKeysOneByOne(Case c) {
+        for (int size : new int[] {0, 1, 2, 3, 7, 500}) {
+            int[] ints = random.ints(size).toArray();
+            long[] longs = random.longs(size).toArray();
+            byte[][] arrays = random.ints(size, 0, 300).boxed().toList().stream()
+                    .map(n -> Samples.bytes(random, n))
+                    .toArray(byte[][]::new);
+            String[] texts = Arrays.stream(arrays)
+                    .map(a -> Samples.text(random, a.length))
+                    .toArray(String[]::new);
+            int[] out = new int[size];
+            c.ours.hashAll(ints, out);
+            assertThat(out).isEqualTo(Arrays.stream(ints).map(c.ours::hash).toArray());
+            c.ours.hashAll(longs, out);
+            assertThat(out)
+                    .isEqualTo(Arrays.stream(longs).mapToInt(c.ours::hash).toArray());
+            c.ours.hashAll(arrays, out);
+            assertThat(out).isEqualTo(Arrays.stream(arrays).mapToInt(c.peer).toArray());
+            c.ours.hashAll(texts, out);
+            assertThat(out)
+                    .isEqualTo(Arrays.stream(texts).mapToInt(c.ours::hash).toArray());
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void aBatchWithANullKeyIsRefusedWhole(Case c) {
+        int[] out = {-1, -1};
+        assertThatNullPointerException()
+                .isThrownBy(() -> c.ours.hashAll(new String[] {"a", null}, out))
+                .withMessageContaining("keys[1]");
+        assertThatNullPointerException()
+                .isThrownBy(() -> c.ours.hashAll(new byte[][] {{1}, null}, out))
+                .withMessageContaining("keys[1]");
+        assertThat(out).containsOnly(-1);
+    }
+
+    @Test
+    void murmur3GivesPublishedAnswers() {
+        assertThat(murmur3().hash("iceberg")).isEqualTo(1210000089);
+        assertThat(murmur3().hash(34)).isEqualTo(murmur3().hash(34L)).isEqualTo(2017239379);
+        assertThat(murmur3().hash(new byte[] {0, 1, 2, 3})).isEqualTo(-188683207);
+        assertThat(murmur3().hash(new byte[] {(byte) 0xc3, (byte) 0xa9})).isEqualTo(0x10110787);
+    }
+
+    @Test
+    void murmur3PassesSmhashersVerification() {
+        byte[] key = new byte[256];
+        ByteBuffer hashes = ByteBuffer.allocate(4 * 256).order(ByteOrder.LITTLE_ENDIAN);
+        for (int i = 0; i < 256; i++) {
+            key[i] = (byte) i;
+            hashes.putInt(murmur3(256 - i).hash(key, 0, i));
+        }
+        assertThat(murmur3().hash(hashes.flip())).isEqualTo(0xB0F57EE3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"murmur3", "crc32", "kafka-murmur2", "kafka-crc32", "kafka-fnv1a", "spark-murmur3", "hive-v1"})
+    void aRangeOfAnArrayIsCheckedAndHashedAlone(String name) {
+        HashFunction function = HashFunction.builtIn(name);
+        byte[] array = Samples.bytes(random, 24);
+        for (int length = 0; length < 20; length++) {
+            assertThat(function.hash(array, 3, length))
+                    .isEqualTo(function.hash(Arrays.copyOfRange(array, 3, 3 + length)));
+        }
+        for (int[] range : new int[][] {{-1, 0}, {0, -1}, {25, 0}, {23, 2}, {1, Integer.MAX_VALUE}}) {
+            assertThatIndexOutOfBoundsException()
+                    .isThrownBy(() -> function.hash(array, range[0], range[1]))
+                    .withMessageContaining("24");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "murmur3",
+                "crc32",
+                "kafka-murmur2",
+                "kafka-crc32",
+                "kafka-fnv1a",
+                "java-hashcode",
+                "spark-murmur3",
+                "hive-v1",
+                "hive-v2",
+                "flink-128"
+            })
+    void aBuiltInFunctionIsAValueWithAName(String name) throws Exception {
+        HashFunction function = HashFunction.builtIn(name);
+        assertThat(function)
+                .hasToString(name)
+                .isEqualTo(Samples.serializedCopy(function))
+                .isNotEqualTo(murmur3(1));
+    }
+
+    @Test
+    void functionsAreEqualByAlgorithmAndSeed() {
+        assertThat(murmur3(0))
+                .isEqualTo(murmur3())
+                .isEqualTo(HashFunction.builtIn(" Murmur3 "))
+                .isNotEqualTo(crc32());
+        assertThat(murmur3(5))
+                .isEqualTo(murmur3(5))
+                .hasSameHashCodeAs(murmur3(5))
+                .hasToString("murmur3(5)");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> HashFunction.builtIn("md5"))
+                .withMessageContainingAll("'md5'", "murmur3, crc32");
+    }
+}
