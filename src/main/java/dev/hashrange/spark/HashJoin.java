@@ -1,0 +1,162 @@
+package dev.hashrange.spark;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.NoSuchElementException;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
+import org.apache.spark.util.collection.ExternalAppendOnlyMap;
+import org.jspecify.annotations.Nullable;
+import scala.Product2;
+import scala.Tuple2;
+import scala.collection.AbstractIterator;
+import scala.collection.Iterator;
+
+/**
+ * Joins one partition of each side. Spark's own join puts both sides in a map; this puts in the right side and streams
+ * the left past it.
+ *
+ * <p>The map is Spark's, so keys are compared, memory is claimed and rows are spilled just as in Spark's join. Once it
+ * has spilled, whether by growing or because the task needed the memory, it cannot be searched. The rest of the left
+ * side then goes in as well, and the merged groups finish the join.
+ */
+final class HashJoin<K, V, W, R> extends AbstractIterator<Tuple2<K, R>> {
+    private final Iterator<Tuple2<K, V>> left;
+    private final Join<V, W, R> join;
+    private final TaskContext context;
+    private final ExternalAppendOnlyMap<K, Object, Group<V, W>> map;
+
+    private boolean insertingLeft;
+    /** Null while the left side is being streamed. */
+    private @Nullable Iterator<Tuple2<K, Group<V, W>>> groups;
+
+    private @Nullable K key;
+    private java.util.Iterator<R> results = Collections.emptyIterator();
+
+    HashJoin(Iterator<Tuple2<K, V>> left, Iterator<Tuple2<K, W>> right, Join<V, W, R> join, TaskContext context) {
+        this.left = left;
+        this.join = join;
+        this.context = context;
+        SparkEnv env = SparkEnv.get();
+        this.map = new ExternalAppendOnlyMap<>(
+                value -> add(new Group<>(), value),
+                this::add,
+                Group::addAll,
+                env.serializer(),
+                env.blockManager(),
+                context,
+                env.serializerManager());
+        insertAll(right);
+        insertingLeft = true;
+    }
+
+    @Override
+    public boolean hasNext() {
+        while (!results.hasNext()) {
+            if (groups == null) {
+                if (join.needsWholeLeft() || !left.hasNext() || !probe(left.next())) {
+                    groups = finishMap();
+                }
+            } else if (groups.hasNext()) {
+                combine(groups.next());
+            } else {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public Tuple2<K, R> next() {
+        if (!hasNext()) {
+            throw new NoSuchElementException();
+        }
+        return new Tuple2<>(key, results.next());
+    }
+
+    /** Joins one left row, or puts it in the map and returns false if the map has spilled. */
+    private boolean probe(Tuple2<K, V> row) {
+        key = row._1();
+        SparkKeys.requireJoinable(key);
+        // Spark forces spills under this lock, and after pipe() it does so from another thread.
+        synchronized (context.taskMemoryManager()) {
+            if (map.numSpills() == 0) {
+                Group<V, W> group = map.currentMap().apply(key);
+                List<W> right = group == null ? List.of() : group.match();
+                results = join.combiner().combine(Collections.singletonList(row._2()), right);
+                return true;
+            }
+        }
+        map.insert(key, row._2());
+        return false;
+    }
+
+    private Iterator<Tuple2<K, Group<V, W>>> finishMap() {
+        insertAll(left);
+        context.taskMetrics().incMemoryBytesSpilled(map.memoryBytesSpilled());
+        context.taskMetrics().incDiskBytesSpilled(map.diskBytesSpilled());
+        context.taskMetrics().incPeakExecutionMemory(map.peakMemoryUsedBytes());
+        return map.iterator();
+    }
+
+    private void combine(Tuple2<K, Group<V, W>> entry) {
+        Group<V, W> group = entry._2();
+        // Right values that met a streamed row are not unmatched, though no left value is beside them now.
+        if (!group.matched || group.left != null) {
+            key = entry._1();
+            results = join.combiner().combine(Group.orEmpty(group.left), Group.orEmpty(group.right));
+        }
+    }
+
+    @SuppressWarnings("unchecked")
+    private <T> void insertAll(Iterator<Tuple2<K, T>> rows) {
+        map.insertAll(rows.map(row -> {
+            SparkKeys.requireJoinable(row._1());
+            return (Product2<K, Object>) row;
+        }));
+    }
+
+    @SuppressWarnings("unchecked")
+    private Group<V, W> add(Group<V, W> group, Object value) {
+        if (insertingLeft) {
+            group.left = Group.append(group.left, (V) value);
+        } else {
+            group.right = Group.append(group.right, (W) value);
+        }
+        return group;
+    }
+
+    /** The values of one key. A list is made only when needed, as most groups never see a left value. */
+    @SuppressWarnings("serial") // the lists are ArrayLists
+    private static final class Group<V, W> implements Serializable {
+        private static final long serialVersionUID = 1;
+
+        private @Nullable List<V> left;
+        private @Nullable List<W> right;
+        private boolean matched;
+
+        List<W> match() {
+            matched = true;
+            return orEmpty(right);
+        }
+
+        Group<V, W> addAll(Group<V, W> other) {
+            orEmpty(other.left).forEach(value -> left = append(left, value));
+            orEmpty(other.right).forEach(value -> right = append(right, value));
+            matched |= other.matched;
+            return this;
+        }
+
+        static <T> List<T> append(@Nullable List<T> values, T value) {
+            List<T> list = values == null ? new ArrayList<>(1) : values;
+            list.add(value);
+            return list;
+        }
+
+        static <T> List<T> orEmpty(@Nullable List<T> values) {
+            return values == null ? new ArrayList<>(0) : values;
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package dev.hashrange.spark;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import org.apache.spark.api.java.Optional;
+import scala.Tuple2;
+
+/**
+ * One kind of join: what the values that share a key turn into.
+ *
+ * @param combiner the results for some left values and all the right values of a key
+ * @param needsWholeLeft whether it must be given all the left values at once
+ */
+record Join<V, W, R>(Combiner<V, W, R> combiner, boolean needsWholeLeft) implements Serializable {
+    interface Combiner<V, W, R> extends Serializable {
+        Iterator<R> combine(List<V> left, List<W> right);
+    }
+
+    static <V, W> Join<V, W, Tuple2<V, W>> inner() {
+        return new Join<>(Pairs::new, false);
+    }
+
+    static <V, W> Join<V, W, Tuple2<V, Optional<W>>> leftOuter() {
+        return new Join<>((left, right) -> new Pairs<>(left, orAbsent(right)), false);
+    }
+
+    static <V, W> Join<V, W, Tuple2<Optional<V>, W>> rightOuter() {
+        return new Join<>((left, right) -> new Pairs<>(orAbsent(left), right), false);
+    }
+
+    static <V, W> Join<V, W, Tuple2<Optional<V>, Optional<W>>> fullOuter() {
+        return new Join<>((left, right) -> new Pairs<>(orAbsent(left), orAbsent(right)), false);
+    }
+
+    static <V, W> Join<V, W, Tuple2<Iterable<V>, Iterable<W>>> cogroup() {
+        return new Join<>(
+                (left, right) -> List.of(new Tuple2<Iterable<V>, Iterable<W>>(left, right))
+                        .iterator(),
+                true);
+    }
+
+    private static <T> List<Optional<T>> orAbsent(List<T> values) {
+        if (values.isEmpty()) {
+            return List.of(Optional.empty());
+        }
+        List<Optional<T>> present = new ArrayList<>(values.size());
+        for (T value : values) {
+            if (value == null) {
+                throw new NullPointerException("An outer join met a null value, which its Optional could not tell"
+                        + " from a missing row. Replace null values first, or use cogroup");
+            }
+            present.add(Optional.of(value));
+        }
+        return present;
+    }
+
+    /** Every left value with every right value, lazily, as a hot key may have more pairs than fit in memory. */
+    private static final class Pairs<V, W> implements Iterator<Tuple2<V, W>> {
+        private final List<V> left;
+        private final List<W> right;
+        private int leftIndex;
+        private int rightIndex;
+
+        Pairs(List<V> left, List<W> right) {
+            this.left = left;
+            this.right = right;
+        }
+
+        @Override
+        public boolean hasNext() {
+            return leftIndex < left.size() && !right.isEmpty();
+        }
+
+        @Override
+        public Tuple2<V, W> next() {
+            if (!hasNext()) {
+                throw new NoSuchElementException();
+            }
+            Tuple2<V, W> pair = new Tuple2<>(left.get(leftIndex), right.get(rightIndex));
+            if (++rightIndex == right.size()) {
+                rightIndex = 0;
+                leftIndex++;
+            }
+            return pair;
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.hashrange.spark;
+
+import org.apache.spark.InterruptibleIterator;
+import org.apache.spark.Partition;
+import org.apache.spark.Partitioner;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.rdd.RDD;
+import scala.Tuple2;
+import scala.collection.Iterator;
+
+/** A join of two RDDs, after one or both have been brought to the same partitioner. */
+final class JoinedRdd<K, V, W, R> extends NarrowRdd<K, R> {
+    private static final long serialVersionUID = 1;
+
+    /** As in Spark, a partitioner with this many times too few partitions is not worth keeping. */
+    private static final long TOO_COARSE = 10;
+
+    private final Join<V, W, R> join;
+    private final int leftLink;
+
+    /** Tasks follow the first parent, so that is the side that stayed in place. */
+    private JoinedRdd(Partitioner partitioner, RDD<?> first, RDD<?> second, int leftLink, Join<V, W, R> join) {
+        super(partitioner, oneToOne(first), oneToOne(second));
+        this.join = join;
+        this.leftLink = leftLink;
+    }
+
+    private static Link<?> oneToOne(RDD<?> parent) {
+        return new Link<>(parent, partition -> new int[] {partition});
+    }
+
+    static <K, V, W, R> JoinedRdd<K, V, W, R> of(
+            JavaPairRDD<K, V> left, JavaPairRDD<K, W> right, Join<V, W, R> join, ShuffleMode mode) {
+        int widest = Math.max(left.getNumPartitions(), right.getNumPartitions());
+        boolean leftStays = partitionerCount(left) >= partitionerCount(right);
+        JavaPairRDD<K, ?> first = leftStays ? left : right;
+        JavaPairRDD<K, ?> second = leftStays ? right : left;
+        int leftLink = leftStays ? 0 : 1;
+
+        if (partitionerCount(first) * TOO_COARSE > widest) {
+            Partitioner kept = first.partitioner().get();
+            RDD<?> moved = Repartitioning.move(second, kept, mode, first.rdd());
+            return new JoinedRdd<>(kept, Repartitioning.stay(first), moved, leftLink, join);
+        }
+        Partitioner fresh = SparkPartitioner.hashRange(Math.max(1, widest));
+        return new JoinedRdd<>(
+                fresh,
+                Repartitioning.move(first, fresh, mode, null),
+                Repartitioning.move(second, fresh, mode, null),
+                leftLink,
+                join);
+    }
+
+    private static int partitionerCount(JavaPairRDD<?, ?> rdd) {
+        return Repartitioning.partitionerOf(rdd).map(Partitioner::numPartitions).orElse(0);
+    }
+
+    @Override
+    public Iterator<Tuple2<K, R>> compute(Partition split, TaskContext context) {
+        Iterator<Tuple2<K, V>> left = rows(leftLink, split, context);
+        Iterator<Tuple2<K, W>> right = rows(1 - leftLink, split, context);
+        return new InterruptibleIterator<>(context, new HashJoin<>(left, right, join, context));
+    }
+
+    private <T> Iterator<T> rows(int link, Partition split, TaskContext context) {
+        return this.<T>parentAt(link).iterator(inputs(split, link)[0], context);
+    }
+}

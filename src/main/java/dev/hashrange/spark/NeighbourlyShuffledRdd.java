@@ -1,0 +1,24 @@
+package dev.hashrange.spark;
+
+import org.apache.spark.Partition;
+import org.apache.spark.Partitioner;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.rdd.ShuffledRDD;
+import scala.collection.immutable.Seq;
+
+/** Spark's own shuffle, with neighbouring partitions kept together so that a later repartition finds them local. */
+final class NeighbourlyShuffledRdd<K, V> extends ShuffledRDD<K, V, V> implements ScalaInterop.PreferredLocations {
+    private static final long serialVersionUID = 1;
+
+    private final transient Neighbourhoods neighbourhoods;
+
+    NeighbourlyShuffledRdd(JavaPairRDD<K, V> parent, Partitioner partitioner) {
+        super(parent.rdd(), partitioner, parent.kClassTag(), parent.vClassTag(), parent.vClassTag());
+        this.neighbourhoods = new Neighbourhoods(parent.context(), partitioner.numPartitions());
+    }
+
+    @Override
+    public Seq<String> getPreferredLocations(Partition split) {
+        return ScalaInterop.seq(neighbourhoods.homeOf(split.index()));
+    }
+}

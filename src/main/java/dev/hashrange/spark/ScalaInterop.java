@@ -1,0 +1,89 @@
+package dev.hashrange.spark;
+
+import java.lang.reflect.InvocationTargetException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.Dependency;
+import org.apache.spark.Partition;
+import org.apache.spark.SparkContext;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.scheduler.TaskLocation;
+import org.apache.spark.storage.BlockManagerId;
+import org.apache.spark.storage.BlockManagerMessages.BlockLocationsAndStatus;
+import scala.collection.Iterator;
+import scala.collection.Seq;
+import scala.collection.immutable.$colon$colon;
+import scala.collection.immutable.Nil$;
+import scala.reflect.ClassTag;
+import scala.reflect.ClassTag$;
+
+/**
+ * Lets one set of class files run on Scala 2.12 and 2.13. Spark's {@code Seq} is {@code scala.collection.Seq} in the one
+ * and {@code scala.collection.immutable.Seq} in the other, so every method that mentions it has two JVM signatures.
+ *
+ * <p>To override such a method, also implement the interface here that declares the 2.12 signature: javac then emits
+ * both. To call one, go through this class.
+ */
+final class ScalaInterop {
+    interface Parents {
+        Seq<Object> getParents(int partition);
+    }
+
+    interface Dependencies {
+        Seq<Dependency<?>> getDependencies();
+    }
+
+    interface PreferredLocations {
+        Seq<String> getPreferredLocations(Partition split);
+    }
+
+    private ScalaInterop() {}
+
+    /** Builds from cons cells, as no factory method is common to both lines. */
+    @SuppressWarnings("unchecked")
+    static <T> scala.collection.immutable.Seq<T> seq(List<? extends T> elements) {
+        var seq = (scala.collection.immutable.List<T>) (Object) Nil$.MODULE$;
+        for (int i = elements.size() - 1; i >= 0; i--) {
+            seq = new $colon$colon<>(elements.get(i), seq);
+        }
+        return seq;
+    }
+
+    static <T> List<T> list(scala.collection.Iterable<T> elements) {
+        List<T> list = new ArrayList<>();
+        for (Iterator<T> iterator = elements.iterator(); iterator.hasNext(); ) {
+            list.add(iterator.next());
+        }
+        return list;
+    }
+
+    static List<Dependency<?>> dependencies(RDD<?> rdd) {
+        return call(RDD.class, "dependencies", new Class<?>[0], rdd);
+    }
+
+    /** Where the scheduler would like to compute a partition, given its cache and its ancestors. */
+    static List<TaskLocation> preferredLocations(RDD<?> rdd, int partition) {
+        Class<?>[] types = {RDD.class, int.class};
+        return call(SparkContext.class, "getPreferredLocs", types, rdd.context(), rdd, partition);
+    }
+
+    static List<BlockManagerId> locations(BlockLocationsAndStatus block) {
+        return call(BlockLocationsAndStatus.class, "locations", new Class<?>[0], block);
+    }
+
+    /** Reflection finds a method by its name and parameters, where linking also wants the return type. */
+    @SuppressWarnings("unchecked")
+    private static <T> List<T> call(Class<?> owner, String name, Class<?>[] types, Object target, Object... arguments) {
+        try {
+            return list((Seq<T>) owner.getMethod(name, types).invoke(target, arguments));
+        } catch (InvocationTargetException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e.getCause());
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("This version of Spark has no " + owner.getName() + "." + name, e);
+        }
+    }
+
+    static <T> ClassTag<T> classTag(Class<?> type) {
+        return ClassTag$.MODULE$.apply(type);
+    }
+}

@@ -1,0 +1,16 @@
+package dev.hashrange.spark;
+
+/** Whether {@link PairRdds} moves rows by a shuffle, or lets each new partition read the old ones that overlap it. */
+public enum ShuffleMode {
+    /** Reads in place where that is both safe and expected to be faster. Otherwise shuffles, and logs why. */
+    AUTO,
+
+    /** Shuffles. The rows' present placement is not relied on, so this also repairs an RDD that misreports it. */
+    ALWAYS,
+
+    /**
+     * Reads in place, whatever it costs. A partition that is not cached is computed once for each of its readers, and
+     * the caller vouches that it comes out the same each time.
+     */
+    NEVER
+}

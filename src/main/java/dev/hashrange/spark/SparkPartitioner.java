@@ -1,0 +1,138 @@
+package dev.hashrange.spark;
+
+import dev.hashrange.hash.HashFunction;
+import dev.hashrange.internal.HashTraits;
+import dev.hashrange.layout.Layout;
+import dev.hashrange.layout.Scheme;
+import java.io.IOException;
+import java.io.InvalidObjectException;
+import java.io.ObjectInputStream;
+import java.util.Objects;
+import org.apache.spark.Partitioner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Spark partitioner that places keys by a {@link Layout}. Pass it wherever Spark takes a partitioner; {@link PairRdds}
+ * can then change the partition count of the result, or join it, without a shuffle.
+ *
+ * <p>Placement is a storage format, and never changes:
+ *
+ * <ul>
+ *   <li>{@code null} goes to partition 0.
+ *   <li>A {@code CharSequence}, {@code Integer}, {@code Long}, {@code UUID}, {@code byte[]} or {@code ByteBuffer} goes
+ *       where the layout puts it.
+ *   <li>A Scala tuple goes where the layout puts a {@code byte[]} of its elements' hashes, in order, each as four
+ *       little-endian bytes. There an {@code Integer} is hashed as a {@code Long}, and {@code null} has hash 0. Tuples
+ *       may nest.
+ *   <li>Any other type is refused, because its {@code hashCode()} may differ from one JVM to the next.
+ * </ul>
+ *
+ * <p>Instances are immutable and thread-safe, and equal when their layouts are.
+ */
+public final class SparkPartitioner extends Partitioner {
+    /** Where a null key goes, under every layout. */
+    static final int NULL_KEY_PARTITION = 0;
+
+    private static final long serialVersionUID = 1;
+
+    /** Where keys go. */
+    private final Layout layout;
+
+    /** What the hash function answered in the JVM that made this partitioner. */
+    private final int fingerprint;
+
+    private SparkPartitioner(Layout layout) {
+        this.layout = layout;
+        this.fingerprint = fingerprint(layout);
+    }
+
+    /**
+     * Returns a partitioner that gives each partition one even slice of the Murmur3 hashes.
+     *
+     * @param partitions the partition count
+     * @return the partitioner for {@code Scheme.HASH_RANGE.layout(partitions)}
+     * @throws IllegalArgumentException if {@code partitions} is not positive
+     */
+    public static SparkPartitioner hashRange(int partitions) {
+        return of(Scheme.HASH_RANGE.layout(partitions));
+    }
+
+    /**
+     * Returns a partitioner for any layout. A hash function of the caller's own is serialized to the executors, and a
+     * job fails if it answers sample keys differently there.
+     *
+     * @param layout where keys go
+     * @return the partitioner
+     * @throws NullPointerException if {@code layout} is null
+     */
+    public static SparkPartitioner of(Layout layout) {
+        return new SparkPartitioner(Objects.requireNonNull(layout, "layout"));
+    }
+
+    /**
+     * Returns the layout, which can be stored beside data that this partitioner placed.
+     *
+     * @return where keys go
+     */
+    public Layout layout() {
+        return layout;
+    }
+
+    /**
+     * Returns the partition count.
+     *
+     * @return the layout's partition count
+     */
+    @Override
+    public int numPartitions() {
+        return layout.partitions();
+    }
+
+    /**
+     * Returns the partition of a key.
+     *
+     * @param key a key of one of the types listed above, or null
+     * @return a partition from 0 to {@code numPartitions() - 1}
+     * @throws IllegalArgumentException if the key, or an element of it, is of any other type
+     */
+    @Override
+    public int getPartition(@Nullable Object key) {
+        return key == null ? NULL_KEY_PARTITION : layout.partitionOfHash(SparkKeys.hash(layout.hashFunction(), key));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof SparkPartitioner that && layout.equals(that.layout);
+    }
+
+    @Override
+    public int hashCode() {
+        return layout.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "SparkPartitioner(" + layout + ")";
+    }
+
+    private static int fingerprint(Layout layout) {
+        HashTraits named = (HashTraits) HashFunction.named("spark", layout.hashFunction());
+        return named.ownFingerprint().orElseThrow();
+    }
+
+    /**
+     * Refuses a hash function that changed on its way here. A shuffle would send equal keys to different partitions.
+     *
+     * @param in the stream
+     * @throws IOException if the stream fails or the hash function changed
+     * @throws ClassNotFoundException if the hash function's class is missing
+     */
+    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+        in.defaultReadObject();
+        if (fingerprint(layout) != fingerprint) {
+            throw new InvalidObjectException("The hash function of " + layout
+                    + " answers differently after serialization. It must not depend on transient or static fields,"
+                    + " identity hash codes or anything else that belongs to one JVM");
+        }
+    }
+}
