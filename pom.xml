@@ -288,6 +288,8 @@
                 <pomExclude>originals/pom.xml</pomExclude>
               </pomExcludes>
               <goals><goal>verify</goal></goals>
+              <!-- A cloned project does not see our .mvn folder, whose flags Error Prone needs. -->
+              <mavenOpts>@${project.basedir}/.mvn/jvm.config</mavenOpts>
               <properties><hashrange.version>${project.version}</hashrange.version></properties>
               <streamLogs>true</streamLogs>
               <noLog>false</noLog>
