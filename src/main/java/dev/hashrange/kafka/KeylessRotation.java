@@ -11,17 +11,25 @@ final class KeylessRotation {
     private final int[] partitions;
     private final RoundRobinPartitioner turns;
     private final int budget;
-    private volatile Turn current = new Turn(-1, 0);
+    private Turn current = new Turn(-1, 0);
 
+    /** Threads share a turn without a lock. An update lost to a race only lengthens it, whichever partition it has. */
     private static final class Turn {
         final int partition;
-
-        // Threads race on this by design. A lost update lengthens one turn, whichever partition holds it.
-        long bytesLeft;
+        private long bytesLeft;
 
         Turn(int partition, long bytesLeft) {
             this.partition = partition;
             this.bytesLeft = bytesLeft;
+        }
+
+        boolean spend(long bytes) {
+            long left = bytesLeft - bytes;
+            if (left < 0) {
+                return false;
+            }
+            bytesLeft = left;
+            return true;
         }
     }
 
@@ -37,22 +45,15 @@ final class KeylessRotation {
 
     private int charge(long bytes) {
         Turn turn = current;
-        long left = turn.bytesLeft - bytes;
-        if (left < 0) {
-            return startTurn(turn, bytes);
-        }
-        turn.bytesLeft = left;
-        return turn.partition;
+        return turn.spend(bytes) ? turn.partition : startTurn(bytes);
     }
 
-    /** Locks, so that threads which find the same turn spent do not skip a partition each. */
-    private synchronized int startTurn(Turn spent, long bytes) {
-        if (current != spent) {
-            return charge(bytes);
+    /** Looks again under a lock, so that threads which find the same turn spent do not skip a partition each. */
+    private synchronized int startTurn(long bytes) {
+        if (!current.spend(bytes)) {
+            current = new Turn(nextPartition(), budget - bytes);
         }
-        Turn turn = new Turn(nextPartition(), budget - bytes);
-        current = turn;
-        return turn.partition;
+        return current.partition;
     }
 
     private int nextPartition() {

@@ -2,24 +2,52 @@ package dev.hashrange.kafka;
 
 import dev.hashrange.Partitioner;
 import dev.hashrange.RoundRobinPartitioner;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.kafka.common.Cluster;
+import org.jspecify.annotations.Nullable;
 
-/** Caches each topic's route. Kafka's {@link Cluster} is immutable, so its identity tells when a route is stale. */
+/**
+ * Caches each topic's route. Kafka's {@link Cluster} is immutable, so its identity tells when routes are stale.
+ *
+ * <p>The volatile reads of a concurrent map cost as much as hashing a short key, so readers here use plain ones. That
+ * is safe because tables and routes have only final fields, and a reader that misses looks again under the lock.
+ */
+@SuppressWarnings("ReferenceEquality")
 final class Routes {
     private final Settings settings;
 
     // These outlive the routes, so that new metadata does not restart a rotation.
-    private final ConcurrentHashMap<String, RoundRobinPartitioner> turns = new ConcurrentHashMap<>();
+    private final Map<String, RoundRobinPartitioner> turns = new HashMap<>();
 
-    private volatile Snapshot snapshot = new Snapshot(Cluster.empty());
+    private Table table = new Table(Cluster.empty());
 
-    private static final class Snapshot {
+    /** Open addressing. Only the cluster's topics get a route, so most slots stay free and every search ends. */
+    private static final class Table {
         final Cluster cluster;
-        final ConcurrentHashMap<String, Route> routes = new ConcurrentHashMap<>();
+        final @Nullable Route[] slots;
 
-        Snapshot(Cluster cluster) {
+        Table(Cluster cluster) {
             this.cluster = cluster;
+            this.slots = new Route[8 * Integer.highestOneBit(cluster.topics().size() + 1)];
+        }
+
+        @Nullable
+        Route find(String topic) {
+            for (int slot = topic.hashCode(); ; slot++) {
+                Route route = slots[slot & (slots.length - 1)];
+                if (route == null || route.topic().equals(topic)) {
+                    return route;
+                }
+            }
+        }
+
+        void add(Route route) {
+            int slot = route.topic().hashCode();
+            while (slots[slot & (slots.length - 1)] != null) {
+                slot++;
+            }
+            slots[slot & (slots.length - 1)] = route;
         }
     }
 
@@ -27,18 +55,21 @@ final class Routes {
         this.settings = settings;
     }
 
-    @SuppressWarnings("ReferenceEquality")
     Route get(String topic, Cluster cluster) {
-        Snapshot known = snapshot;
-        if (known.cluster != cluster) {
-            known = new Snapshot(cluster);
-            snapshot = known;
-        }
-        Route route = known.routes.get(topic);
-        return route != null ? route : known.routes.computeIfAbsent(topic, name -> create(name, cluster));
+        Table known = table;
+        Route route = known.cluster == cluster ? known.find(topic) : null;
+        return route != null ? route : findOrAdd(topic, cluster);
     }
 
-    private Route create(String topic, Cluster cluster) {
-        return Route.of(topic, cluster, settings, turns.computeIfAbsent(topic, name -> Partitioner.roundRobin()));
+    private synchronized Route findOrAdd(String topic, Cluster cluster) {
+        if (table.cluster != cluster) {
+            table = new Table(cluster);
+        }
+        Route route = table.find(topic);
+        if (route == null) {
+            route = Route.of(topic, cluster, settings, turns.computeIfAbsent(topic, name -> Partitioner.roundRobin()));
+            table.add(route);
+        }
+        return route;
     }
 }
