@@ -108,6 +108,28 @@ class KafkaPartitionerTest {
     }
 
     @Test
+    void topicsWhoseNamesShareAHashCodeKeepTheirOwnLayoutsAcrossThreads() {
+        // "Aa" and "BB" have one hash code, and so do all 64 of these names.
+        List<String> topics = IntStream.range(64, 128)
+                .mapToObj(i -> Integer.toBinaryString(i).replace("0", "Aa").replace("1", "BB"))
+                .toList();
+        KafkaPartitioner partitioner = configured(topics.stream()
+                .collect(Collectors.toMap(
+                        topic -> "hashrange.layout." + topic,
+                        topic -> Scheme.HASH_RANGE
+                                .layout(topics.indexOf(topic) + 1)
+                                .toText())));
+        List<Cluster> versions = List.of(cluster(topics, 64), cluster(topics, 65));
+        List<byte[]> keys = keys();
+
+        IntStream.range(0, 20_000).parallel().forEach(i -> {
+            byte[] key = keys.get(i % keys.size());
+            assertThat(partitioner.partition(topics.get(i % 64), null, key, null, null, versions.get(i / 1000 % 2)))
+                    .isEqualTo(Partitioner.hashRange().partition(key, i % 64 + 1));
+        });
+    }
+
+    @Test
     void anUnknownTopicIsNamed() {
         assertThatThrownBy(() -> keyless(new KafkaPartitioner(), "c", FOUR))
                 .isInstanceOf(KafkaException.class)
