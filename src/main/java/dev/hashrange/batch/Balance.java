@@ -1,0 +1,325 @@
+package dev.hashrange.batch;
+
+import dev.hashrange.internal.Checks;
+import dev.hashrange.internal.Lazy;
+import dev.hashrange.internal.Percent;
+import dev.hashrange.layout.Layout;
+import dev.hashrange.layout.RangeTable;
+import java.nio.ByteBuffer;
+import java.util.Locale;
+import java.util.OptionalInt;
+import java.util.UUID;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * How evenly a layout spreads a sample of keys, and a table that would spread it better.
+ *
+ * <pre>{@code
+ * Balance balance = Balance.of(tenants, layout).withWeights(bytesPerTenant);
+ * if (balance.peakOverMean() > 1.2) {
+ *     RepartitionPlan plan = RepartitionPlan.between(layout, balance.propose());
+ * }
+ * }</pre>
+ *
+ * <p>A balance is immutable and thread-safe, and keeps no reference to the keys or weights. It takes layouts of up to
+ * 2^24 partitions. With n keys and partitions in all, it needs memory linear in n, and time about n log n.
+ */
+public final class Balance {
+    private static final double SIGNIFICANCE = 0.01;
+
+    private final Layout layout;
+    private final Sample sample;
+
+    /** One point for each distinct key. */
+    private final Points keys;
+
+    /** One point for each distinct hash. */
+    private final Points hashes;
+
+    private final double[] loads;
+
+    /** How many partitions own hashes. */
+    private final int owners;
+
+    private final Lazy<Double> pValue;
+
+    private Balance(Layout layout, Sample sample, Points keys) {
+        this.layout = layout;
+        this.sample = sample;
+        this.keys = keys;
+        this.hashes = keys.onePerHash();
+        this.loads = hashes.loadsIn(layout);
+        this.owners = (int) IntStream.range(0, loads.length)
+                .filter(partition -> layout.hashCount(partition) > 0)
+                .count();
+        this.pValue = new Lazy<>(() -> Chance.pValue(keys, layout));
+    }
+
+    /**
+     * Measures a sample of numbers.
+     *
+     * @param keys the sample, in which a key counts as often as it occurs
+     * @param layout where keys go
+     * @return the balance
+     * @throws IllegalArgumentException if there are no keys, or the layout has more than 2^24 partitions or refuses
+     *     this type of key
+     */
+    public static Balance of(int[] keys, Layout layout) {
+        return of(layout, keys.length, row -> layout.hashFunction().hash(keys[row]), row -> keys[row]);
+    }
+
+    /**
+     * Measures a sample of numbers.
+     *
+     * @param keys the sample, in which a key counts as often as it occurs
+     * @param layout where keys go
+     * @return the balance
+     * @throws IllegalArgumentException if there are no keys, or the layout has more than 2^24 partitions or refuses
+     *     this type of key
+     */
+    public static Balance of(long[] keys, Layout layout) {
+        return of(layout, keys.length, row -> layout.hashFunction().hash(keys[row]), row -> keys[row]);
+    }
+
+    /**
+     * Measures a sample of text.
+     *
+     * @param keys the sample, in which a key counts as often as it occurs
+     * @param layout where keys go
+     * @return the balance
+     * @throws IllegalArgumentException if there are no keys, or the layout has more than 2^24 partitions or refuses
+     *     this type of key
+     * @throws NullPointerException if a key is null
+     */
+    public static Balance of(CharSequence[] keys, Layout layout) {
+        Checks.keys(keys);
+        return of(layout, keys.length, row -> layout.hashFunction().hash(keys[row]), row -> keys[row].toString());
+    }
+
+    /**
+     * Measures a sample of byte arrays.
+     *
+     * @param keys the sample, in which a key counts as often as it occurs
+     * @param layout where keys go
+     * @return the balance
+     * @throws IllegalArgumentException if there are no keys, or the layout has more than 2^24 partitions or refuses
+     *     this type of key
+     * @throws NullPointerException if a key is null
+     */
+    public static Balance of(byte[][] keys, Layout layout) {
+        Checks.keys(keys);
+        return of(layout, keys.length, row -> layout.hashFunction().hash(keys[row]), row -> ByteBuffer.wrap(keys[row]));
+    }
+
+    /**
+     * Measures a sample of buffers, by their remaining bytes, and leaves them untouched.
+     *
+     * @param keys the sample, in which a key counts as often as it occurs
+     * @param layout where keys go
+     * @return the balance
+     * @throws IllegalArgumentException if there are no keys, or the layout has more than 2^24 partitions or refuses
+     *     this type of key
+     * @throws NullPointerException if a key is null
+     */
+    public static Balance of(ByteBuffer[] keys, Layout layout) {
+        Checks.keys(keys);
+        return of(layout, keys.length, row -> layout.hashFunction().hash(keys[row]), row -> keys[row]);
+    }
+
+    /**
+     * Measures a sample of UUIDs.
+     *
+     * @param keys the sample, in which a key counts as often as it occurs
+     * @param layout where keys go
+     * @return the balance
+     * @throws IllegalArgumentException if there are no keys, or the layout has more than 2^24 partitions or refuses
+     *     this type of key
+     * @throws NullPointerException if a key is null
+     */
+    public static Balance of(UUID[] keys, Layout layout) {
+        Checks.keys(keys);
+        return of(layout, keys.length, row -> layout.hashFunction().hash(keys[row]), row -> keys[row]);
+    }
+
+    private static Balance of(Layout layout, int rows, IntUnaryOperator hashOfRow, IntFunction<Object> keyAt) {
+        Checks.inRange("a balance's partitions", layout.partitions(), 1, Checks.MAX_TRACKED);
+        Sample sample = new Sample(IntStream.range(0, rows).map(hashOfRow).toArray(), keyAt);
+        return new Balance(layout, sample, sample.weigh(row -> 1));
+    }
+
+    /**
+     * Measures the same sample with a weight, such as bytes or requests, in place of 1 for each of its entries.
+     *
+     * @param weights the load of {@code keys[i]} at index {@code i}; a key whose load is 0 is left out
+     * @return the new balance
+     * @throws IllegalArgumentException if there is not one weight for each entry, one is negative or not finite, or their
+     *     sum is 0 or not finite
+     */
+    public Balance withWeights(double[] weights) {
+        if (weights.length != sample.rows()) {
+            throw new IllegalArgumentException(
+                    "there must be a weight for each of " + sample.rows() + " keys, but there are " + weights.length);
+        }
+        Points weighted = sample.weigh(row -> checkWeight(row, weights[row]));
+        if (weighted.total() == 0 || !Double.isFinite(weighted.total())) {
+            throw new IllegalArgumentException(
+                    "the sum of the weights must be finite and above 0, but was " + weighted.total());
+        }
+        return new Balance(layout, sample, weighted);
+    }
+
+    private static double checkWeight(int row, double weight) {
+        if (!Double.isFinite(weight) || weight < 0) {
+            throw new IllegalArgumentException(
+                    "weights[" + row + "] must be finite and not negative, but was " + weight);
+        }
+        return weight;
+    }
+
+    /**
+     * Returns one partition's load.
+     *
+     * @param partition the partition
+     * @return the number of the sample's entries that go there, or the sum of their weights
+     * @throws IndexOutOfBoundsException if there is no such partition
+     */
+    public double load(int partition) {
+        return loads[Checks.id("partition", partition, loads.length)];
+    }
+
+    /**
+     * Finds the partition with the most load.
+     *
+     * @return the lowest such partition
+     */
+    public int busiestPartition() {
+        return IntStream.range(0, loads.length)
+                .reduce(0, (busiest, partition) -> loads[partition] > loads[busiest] ? partition : busiest);
+    }
+
+    /**
+     * Compares the highest load with the mean. Partitions that own no hashes do not count towards the mean.
+     *
+     * @return 1 if loads are even, and more the less even they are
+     */
+    public double peakOverMean() {
+        return Math.max(1, overMean(loads[busiestPartition()])); // rounding could give a hair less
+    }
+
+    private double overMean(double load) {
+        return load / keys.total() * owners;
+    }
+
+    /**
+     * Lists the partitions without load, including those that own no hashes.
+     *
+     * @return a new array, ascending
+     */
+    public int[] emptyPartitions() {
+        return IntStream.range(0, loads.length)
+                .filter(partition -> loads[partition] == 0)
+                .toArray();
+    }
+
+    /**
+     * Tells whether the keys, or their load, are further from the partitions' shares of the hashes than a good hash
+     * function would leave them. If so, the hash function does not suit these keys, or they were selected by hash.
+     *
+     * <p>This says why loads are uneven, and {@link #peakOverMean()} says how much. A hot key has to land somewhere,
+     * so it is no evidence; nor is a partition that has more load because it owns more hashes. The test does not apply
+     * to a table that was {@linkplain #propose proposed} for the same keys.
+     *
+     * @return whether {@link #pValue()} is below 0.01
+     */
+    public boolean isBeyondChance() {
+        return pValue() < SIGNIFICANCE;
+    }
+
+    /**
+     * Weighs the evidence against each distinct key having drawn its hash at random. The value is conservative, and
+     * valid for any number of keys, any weights and any shares. It is computed on first use.
+     *
+     * @return from 0 to 1; under chance, it is below x in at most a fraction x of samples
+     */
+    public double pValue() {
+        return pValue.get();
+    }
+
+    /**
+     * Finds a key so hot that no split can help, as a key cannot be divided. That is the heaviest key, if it has more
+     * load than the mean partition, and more than twice the mean of any other keys.
+     *
+     * @return the index of its first entry in the sample, or nothing
+     */
+    public OptionalInt hotKeyIndex() {
+        return keys.hasHotPoint(owners) ? OptionalInt.of(keys.row(keys.heaviest())) : OptionalInt.empty();
+    }
+
+    /**
+     * Proposes a table that evens out the sample's load, with the layout's count and hash function. Its highest load on
+     * the sample is never above the layout's, nor above the mean plus the load of the heaviest hash.
+     *
+     * <p>From ranges or a table, little more than the load above the mean moves, and partitions that own no hashes stay
+     * so. No table is close to a modulus or a narrow layout, so from those most keys move.
+     *
+     * <p>Cuts fall halfway between sampled hashes. With m keys of similar weight a partition in the sample, expect
+     * the loads of other keys to be off by about {@code 1 / sqrt(m)}. A later release may propose another table, so
+     * store the result. For a caller's own hash function that is not {@linkplain dev.hashrange.hash.HashFunction#named
+     * named}, the time grows with the square of the partition count.
+     *
+     * @return the table, which places keys as the present ranges or table do if nothing better was found
+     * @throws IllegalArgumentException if the table would need more than 2^24 intervals
+     */
+    public RangeTable propose() {
+        return Proposal.of(hashes, layout);
+    }
+
+    /**
+     * Draws the loads as bars. Above 32 partitions a row covers several, and its bar shows the busiest of them.
+     *
+     * @return a heading and up to 32 rows of ASCII, each at most 80 columns wide and ending in {@code \n}
+     */
+    public String histogram() {
+        return Histogram.draw(loads, keys.total(), owners);
+    }
+
+    /**
+     * Summarizes the findings in one line, and adds a second if no split can even out the load.
+     *
+     * @return such as {@code hash-range(4), 1,000 distinct keys: peak 1.06 times the mean in partition 2, 0 empty, skew
+     *     within chance}
+     */
+    @Override
+    public String toString() {
+        return String.format(
+                Locale.ROOT,
+                "%s, %,d distinct %s: peak %.2f times the mean in partition %d, %,d empty, skew %s chance%s",
+                layout,
+                keys.size(),
+                keys.size() == 1 ? "key" : "keys",
+                peakOverMean(),
+                busiestPartition(),
+                emptyPartitions().length,
+                isBeyondChance() ? "beyond" : "within",
+                obstacle());
+    }
+
+    private String obstacle() {
+        if (keys.hasHotPoint(owners)) {
+            return noSplitHelps(keys, "keys[%d] alone is");
+        }
+        return hashes.hasHotPoint(owners) ? noSplitHelps(hashes, "the keys with the same hash as keys[%d] are") : "";
+    }
+
+    private String noSplitHelps(Points points, String subject) {
+        int hot = points.heaviest();
+        return String.format(
+                Locale.ROOT,
+                "\n" + subject + " %s of the load: no split can bring the peak below %.2f times the mean",
+                points.row(hot),
+                Percent.of(points.weight(hot) / points.total()),
+                overMean(points.weight(hot)));
+    }
+}

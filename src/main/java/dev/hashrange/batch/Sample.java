@@ -1,0 +1,63 @@
+package dev.hashrange.batch;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+
+/**
+ * The distinct keys among a sample's rows, numbered in the order of their hashes. Keys are told apart by value, as
+ * telling them apart by hash would hide a hash function that collides.
+ */
+final class Sample {
+    private final int[] keyOfRow;
+    private final int[] hashOfKey;
+
+    /** Takes each row's hash, and a way to get its key as an object that is equal by content. */
+    Sample(int[] hashOfRow, IntFunction<Object> keyAt) {
+        if (hashOfRow.length == 0) {
+            throw new IllegalArgumentException("a sample needs at least one key, but keys is empty");
+        }
+        long[] sorted = new long[hashOfRow.length];
+        // Flipping the sign bit makes a signed sort order the hashes as unsigned.
+        Arrays.setAll(sorted, row -> ((long) (hashOfRow[row] ^ Integer.MIN_VALUE) << 32) | row);
+        Arrays.sort(sorted);
+        int[] hashes = new int[sorted.length];
+        int keys = 0;
+        this.keyOfRow = new int[sorted.length];
+        for (int i = 0; i < sorted.length; ) {
+            int hash = hashOfRow[(int) sorted[i]];
+            Map<Object, Integer> keysOfHash = new HashMap<>(2);
+            for (; i < sorted.length && hashOfRow[(int) sorted[i]] == hash; i++) {
+                int row = (int) sorted[i];
+                Integer known = keysOfHash.putIfAbsent(keyAt.apply(row), keys);
+                keyOfRow[row] = known != null ? known : keys++;
+                hashes[keyOfRow[row]] = hash;
+            }
+        }
+        this.hashOfKey = Arrays.copyOf(hashes, keys);
+    }
+
+    int rows() {
+        return keyOfRow.length;
+    }
+
+    /** Adds up the rows of each key, and leaves out keys without weight. */
+    Points weigh(IntToDoubleFunction weightOfRow) {
+        double[] weights = new double[hashOfKey.length];
+        int[] firstRows = new int[hashOfKey.length];
+        for (int row = rows() - 1; row >= 0; row--) {
+            weights[keyOfRow[row]] += weightOfRow.applyAsDouble(row);
+            firstRows[keyOfRow[row]] = row;
+        }
+        int[] loaded = IntStream.range(0, weights.length)
+                .filter(key -> weights[key] > 0)
+                .toArray();
+        return new Points(
+                Arrays.stream(loaded).map(key -> hashOfKey[key]).toArray(),
+                Arrays.stream(loaded).mapToDouble(key -> weights[key]).toArray(),
+                Arrays.stream(loaded).map(key -> firstRows[key]).toArray());
+    }
+}
