@@ -89,6 +89,13 @@ class DiagramFlowsTest {
     }
 
     @Test
+    void theLargestRangesAreSampled() {
+        DiagramFlows flows = new DiagramFlows(RepartitionPlan.of(HASH_RANGE, 1 << 24, 1 << 24));
+        assertThat(flows.sampled).isTrue();
+        assertThat(flows.all).hasSize(17).noneMatch(Flow::moves);
+    }
+
+    @Test
     void differentHashFunctionsAreSampledIndependently() {
         DiagramFlows flows = new DiagramFlows(
                 RepartitionPlan.between(HASH_RANGE.layout(2_000), HASH_RANGE.layout(2_000, HashFunction.crc32())));

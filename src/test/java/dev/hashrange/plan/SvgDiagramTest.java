@@ -161,6 +161,12 @@ class SvgDiagramTest {
     }
 
     @Test
+    void aLongNameWrapsInsideThePicture() throws Exception {
+        Element svg = draw(DiagramPlans.toHashPrinting("W".repeat(60)));
+        assertThat(visibleText(svg)).contains(" " + "W".repeat(36) + " " + "W".repeat(24) + ")");
+    }
+
+    @Test
     void linesBreakAtSpacesOrElseBetweenCharacters() {
         assertThat(DiagramWords.wrap("ab cd efghijk l", 5)).containsExactly("ab cd", "efghi", "jk l");
         assertThat(DiagramWords.wrap(" abc", 3)).containsExactly(" ab", "c");
