@@ -23,6 +23,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -209,15 +210,19 @@ class ProposalTest {
         }
     }
 
-    @Test
-    void matchesAModulusThatBeatsGreedyPacking() {
-        long[] keys = {0, 2, 1, 3, 5};
-        Layout modulus = Scheme.HASH_MODULUS.layout(2, LOW_HALF);
+    /** With a few lumpy keys, greedy packing often loses to a layout that got lucky. */
+    @ParameterizedTest
+    @EnumSource(names = {"HASH_RANGE", "HASH_MODULUS"})
+    void isNeverWorseThanALuckyLayout(Scheme scheme) {
+        Random random = new Random(12);
+        for (int trial = 0; trial < 1000; trial++) {
+            Layout layout = scheme.layout(2 + trial % 2);
+            long[] keys = random.longs(7).toArray();
+            double[] weights = random.ints(7, 4, 12).asDoubleStream().toArray();
 
-        for (double[] load : new double[][] {{3, 3, 2, 2, 2}, {5, 4, 3, 3, 3}, {6, 6, 5, 4, 3}, {7, 5, 6, 3, 3}}) {
-            double[] loads = loads(
-                    keys, load, Balance.of(keys, modulus).withWeights(load).propose());
-            assertThat(loads[0]).isEqualTo(loads[1]);
+            RangeTable proposal = Balance.of(keys, layout).withWeights(weights).propose();
+
+            assertThat(max(loads(keys, weights, proposal))).isLessThanOrEqualTo(max(loads(keys, weights, layout)));
         }
     }
 
