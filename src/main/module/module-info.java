@@ -5,8 +5,10 @@ module dev.hashrange {
     requires static org.jspecify;
 
     exports dev.hashrange;
+    exports dev.hashrange.batch;
     exports dev.hashrange.compat;
     exports dev.hashrange.hash;
+    exports dev.hashrange.kafka;
     exports dev.hashrange.layout;
     exports dev.hashrange.plan;
 }

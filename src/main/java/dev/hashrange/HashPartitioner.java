@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * <p>An immutable, thread-safe value, equal by hash function and scheme. A null key gets a
  * {@link NullPointerException}; {@link Partitioner#defaultPartitioner()} accepts one.
  */
-public final class HashPartitioner implements Partitioner, Serializable {
+public sealed class HashPartitioner implements Partitioner, Serializable permits Murmur3Ranges {
     private static final long serialVersionUID = 1;
 
     /** How keys are hashed. */
@@ -32,7 +32,7 @@ public final class HashPartitioner implements Partitioner, Serializable {
     /** The most partitions that the hash function can fill. */
     private final int maxPartitions;
 
-    private HashPartitioner(HashFunction hash, Scheme scheme) {
+    HashPartitioner(HashFunction hash, Scheme scheme) {
         this.hash = Objects.requireNonNull(hash, "the hash function is null");
         this.scheme = Objects.requireNonNull(scheme, "the scheme is null");
         this.maxPartitions = hash instanceof HashTraits traits ? traits.maxPartitions() : Integer.MAX_VALUE;
@@ -46,7 +46,9 @@ public final class HashPartitioner implements Partitioner, Serializable {
      * @return the partitioner
      */
     public static HashPartitioner of(HashFunction hash, Scheme scheme) {
-        return new HashPartitioner(hash, scheme);
+        return scheme == Scheme.HASH_RANGE && HashFunction.murmur3().equals(hash)
+                ? Murmur3Ranges.INSTANCE
+                : new HashPartitioner(hash, scheme);
     }
 
     /**
@@ -87,7 +89,7 @@ public final class HashPartitioner implements Partitioner, Serializable {
      * @throws IllegalArgumentException if {@code partitions} is below 1
      */
     public int partitionOfHash(int hash, int partitions) {
-        return scheme.partition(hash, checked(partitions));
+        return Reduction.apply(scheme, hash, checked(partitions));
     }
 
     private int checked(int partitions) {
@@ -155,12 +157,12 @@ public final class HashPartitioner implements Partitioner, Serializable {
     }
 
     @Override
-    public boolean equals(@Nullable Object other) {
+    public final boolean equals(@Nullable Object other) {
         return other instanceof HashPartitioner that && scheme == that.scheme && hash.equals(that.hash);
     }
 
     @Override
-    public int hashCode() {
+    public final int hashCode() {
         return Objects.hash(hash, scheme);
     }
 

@@ -53,7 +53,7 @@ class DefaultPartitionerTest {
     void aMixedBatchTakesTheSameTurnsAsOneByOne() {
         List<Supplier<Partitioner>> kinds = List.of(
                 () -> DefaultPartitioner.of(hashRange(), roundRobinFrom(2)),
-                () -> DefaultPartitioner.of(hashRange(), roundRobinFrom(2)::partition),
+                () -> DefaultPartitioner.of(hashRange(), DefaultPartitioner.of(hashRange(), roundRobinFrom(2))),
                 () -> {
                     Partitioner both = roundRobinFrom(2);
                     return DefaultPartitioner.of(both, both);

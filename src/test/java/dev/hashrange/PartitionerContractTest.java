@@ -39,7 +39,7 @@ class PartitionerContractTest {
                         Partitioner::hashRange,
                         Partitioner::hashModulus,
                         () -> Partitioner.hashRange(crc32()),
-                        () -> Partitioner.hashModulus(crc32()::hash),
+                        () -> Partitioner.hashModulus((key, offset, length) -> crc32().hash(key, offset, length)),
                         () -> Partitioner.roundRobinFrom(5),
                         Partitioner::defaultPartitioner,
                         () -> DefaultPartitioner.of(Partitioner.hashModulus(crc32()), Partitioner.roundRobinFrom(0))

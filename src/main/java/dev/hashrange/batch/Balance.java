@@ -162,20 +162,12 @@ public final class Balance {
             throw new IllegalArgumentException(
                     "there must be a weight for each of " + sample.rows() + " keys, but there are " + weights.length);
         }
-        Points weighted = sample.weigh(row -> checkWeight(row, weights[row]));
+        Points weighted = sample.weigh(row -> Checks.weight(weights, row));
         if (weighted.total() == 0 || !Double.isFinite(weighted.total())) {
             throw new IllegalArgumentException(
                     "the sum of the weights must be finite and above 0, but was " + weighted.total());
         }
         return new Balance(layout, sample, weighted);
-    }
-
-    private static double checkWeight(int row, double weight) {
-        if (!Double.isFinite(weight) || weight < 0) {
-            throw new IllegalArgumentException(
-                    "weights[" + row + "] must be finite and not negative, but was " + weight);
-        }
-        return weight;
     }
 
     /**
@@ -266,8 +258,7 @@ public final class Balance {
      *
      * <p>Cuts fall halfway between sampled hashes. With m keys of similar weight a partition in the sample, expect
      * the loads of other keys to be off by about {@code 1 / sqrt(m)}. A later release may propose another table, so
-     * store the result. For a caller's own hash function that is not {@linkplain dev.hashrange.hash.HashFunction#named
-     * named}, the time grows with the square of the partition count.
+     * store the result.
      *
      * @return the table, which places keys as the present ranges or table do if nothing better was found
      * @throws IllegalArgumentException if the table would need more than 2^24 intervals

@@ -5,6 +5,8 @@ import dev.hashrange.layout.Layout;
 import dev.hashrange.layout.RangeTable;
 import dev.hashrange.layout.internal.Formula;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Chooses the table that evens out a sample's load, and is never worse on it than the present layout. */
@@ -63,18 +65,18 @@ final class Proposal {
     }
 
     private RangeTable tableOf(int[] owners) {
-        Edits edits = new Edits(base);
+        Map<HashInterval, Integer> moved = new LinkedHashMap<>(); // ascending already, so quick to sort
         for (int point = 0; point < points.size(); point++) {
             int hash = (int) points.hash(point);
             if (owners[point] != base.partitionOfHash(hash)) {
                 HashInterval home = base.intervalAt(hash);
                 boolean first = point == 0 || points.hash(point - 1) < home.start();
                 boolean last = point == points.size() - 1 || points.hash(point + 1) >= home.end();
-                edits.assign(
-                        first ? home.start() : cutBelow(point), last ? home.end() : cutBelow(point + 1), owners[point]);
+                long start = first ? home.start() : cutBelow(point);
+                moved.put(new HashInterval(start, last ? home.end() : cutBelow(point + 1)), owners[point]);
             }
         }
-        return edits.result();
+        return base.assignAll(moved);
     }
 
     /** Cuts halfway between sampled hashes, so that the keys that were not sampled follow their nearest neighbour. */

@@ -19,6 +19,11 @@ interface BuiltInHash extends HashFunction, HashTraits {
 
     @Override
     default int hash(CharSequence key) {
+        return hashEncoded(key);
+    }
+
+    /** Hashes text the plain way, by encoding all of it first. */
+    default int hashEncoded(CharSequence key) {
         int length = key.length();
         if (length > Scratch.MAX_BYTES / Utf8.MAX_BYTES_PER_CHAR) {
             byte[] bytes = KeyBytes.of(key);

@@ -1,7 +1,7 @@
 package dev.hashrange.hash;
 
 import dev.hashrange.internal.Checks;
-import dev.hashrange.internal.Divisor;
+import dev.hashrange.internal.Reciprocal;
 import java.util.UUID;
 
 /**
@@ -10,11 +10,11 @@ import java.util.UUID;
  * <p>Hash-range takes that to Flink's {@code g * n / max} exactly: rounding up adds less than {@code n / 2^32} to a
  * quotient that is at least {@code 1 / max} below the next integer, and {@code n <= max <= 2^15}.
  */
-record FlinkKeyGroups(Divisor groups) implements BuiltInHash {
+record FlinkKeyGroups(int groups) implements BuiltInHash {
     static final String NAME_PREFIX = "flink-";
 
     static FlinkKeyGroups of(long maxParallelism) {
-        return new FlinkKeyGroups(Divisor.of(Checks.inRange("maxParallelism", maxParallelism, 1, 1 << 15)));
+        return new FlinkKeyGroups(Checks.inRange("maxParallelism", maxParallelism, 1, 1 << 15));
     }
 
     @Override
@@ -44,18 +44,18 @@ record FlinkKeyGroups(Divisor groups) implements BuiltInHash {
 
     private int ofHashCode(int hashCode) {
         // The mask takes the lowest int, which has no absolute value, to 0, as Flink does.
-        int group = groups.remainder(Math.abs(Murmur3Steps.ofInt(0, hashCode)) & Integer.MAX_VALUE);
-        return groups.fractionRoundedUp(group);
+        int group = Reciprocal.remainder(Math.abs(Murmur3Steps.ofInt(0, hashCode)) & Integer.MAX_VALUE, groups);
+        return (int) Reciprocal.quotient(((long) group << 32) + groups - 1, groups);
     }
 
     @Override
     public int maxPartitions() {
-        return groups.value();
+        return groups;
     }
 
     @Override
     public String storedName() {
-        return NAME_PREFIX + groups.value();
+        return NAME_PREFIX + groups;
     }
 
     @Override

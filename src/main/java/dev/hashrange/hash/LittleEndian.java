@@ -2,6 +2,7 @@ package dev.hashrange.hash;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** Several bytes of an array in one load or store. */
@@ -15,6 +16,11 @@ final class LittleEndian {
         return (int) INTS.get(bytes, offset);
     }
 
+    static int getInt(ByteBuffer bytes, int index) {
+        int value = bytes.getInt(index);
+        return bytes.order() == ByteOrder.LITTLE_ENDIAN ? value : Integer.reverseBytes(value);
+    }
+
     static long getLong(byte[] bytes, int offset) {
         return (long) LONGS.get(bytes, offset);
     }
@@ -23,11 +29,15 @@ final class LittleEndian {
         LONGS.set(bytes, offset, value);
     }
 
+    /** Cuts the tail from a key's last four bytes, without the switch that would mispredict on keys of mixed lengths. */
+    static int tail(int lastFour, int length) {
+        return (int) (Integer.toUnsignedLong(lastFour) >>> (32 - 8 * (length & 3)));
+    }
+
     /** Returns the 0 to 3 bytes that follow a key's last whole 4-byte block. */
     static int tail(byte[] key, int offset, int length) {
         if (length >= 4) {
-            // One load that overlaps the last block, where a switch would mispredict on keys of mixed lengths.
-            return (int) (Integer.toUnsignedLong(getInt(key, offset + length - 4)) >>> (32 - 8 * (length & 3)));
+            return tail(getInt(key, offset + length - 4), length);
         }
         int tail = 0;
         for (int i = length - 1; i >= 0; i--) {

@@ -5,6 +5,7 @@ import static dev.hashrange.hash.Murmur3Steps.finish;
 import static dev.hashrange.hash.Murmur3Steps.round;
 import static dev.hashrange.hash.Murmur3Steps.twoRounds;
 
+import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.UUID;
 
@@ -18,33 +19,30 @@ record Murmur3(@Override int seed) implements BuiltInHash {
         return finish(blocks(seed, key, offset, length), LittleEndian.tail(key, offset, length), length);
     }
 
+    /** Reads a direct or read-only buffer where it is, as {@link Murmur3Steps#blocks} reads an array. */
     @Override
-    public int hash(CharSequence key) {
-        if (!(key instanceof String text)) {
+    public int hash(ByteBuffer key) {
+        int length = key.remaining();
+        if (key.hasArray() || length < 4) {
             return BuiltInHash.super.hash(key);
         }
-        int length = text.length();
+        int offset = key.position();
         int state = seed;
-        int i = 0;
-        for (; i < length - 3; i += 4) {
-            int c0 = text.charAt(i);
-            int c1 = text.charAt(i + 1);
-            int c2 = text.charAt(i + 2);
-            int c3 = text.charAt(i + 3);
-            if ((c0 | c1 | c2 | c3) >= 0x80) {
-                return BuiltInHash.super.hash(key);
-            }
-            state = round(state, c0 | (c1 << 8) | (c2 << 16) | (c3 << 24));
+        for (int at = offset, end = offset + (length & ~3); (at ^ end) != 0; at += 4) {
+            state = round(state, LittleEndian.getInt(key, at));
         }
-        int tail = 0;
-        for (int shift = 0; i < length; i++, shift += 8) {
-            int c = text.charAt(i);
-            if (c >= 0x80) {
-                return BuiltInHash.super.hash(key);
-            }
-            tail |= c << shift;
-        }
-        return finish(state, tail, length);
+        return finish(state, LittleEndian.tail(LittleEndian.getInt(key, offset + length - 4), length), length);
+    }
+
+    @Override
+    public int hash(CharSequence key) {
+        return key instanceof String text ? Murmur3Text.hash(this, text) : hashEncoded(key);
+    }
+
+    @Override
+    public int hash(int key) {
+        // Widening adds a block of all zeros or all ones, whose scrambled forms are constants.
+        return finish(Murmur3Steps.mix(round(seed, key), Murmur3Steps.scramble(-1) & (key >> 31)), 8);
     }
 
     @Override

@@ -10,7 +10,11 @@ final class Murmur3Steps {
 
     /** Mixes in one 4-byte block. */
     static int round(int state, int block) {
-        return Integer.rotateLeft(state ^ scramble(block), 13) * 5 + 0xe6546b64;
+        return mix(state, scramble(block));
+    }
+
+    static int mix(int state, int scrambled) {
+        return Integer.rotateLeft(state ^ scrambled, 13) * 5 + 0xe6546b64;
     }
 
     /** Mixes in two blocks, the low half first. */
@@ -24,12 +28,13 @@ final class Murmur3Steps {
             return seed;
         }
         int state = seed;
-        for (int at = offset, end = offset + (length & ~7); at < end; at += 8) {
+        // The odd test hides the trip count from the JIT, whose unrolled loops take longer to enter than keys are long.
+        for (int at = offset, end = offset + (length & ~7); (at ^ end) != 0; at += 8) {
             state = twoRounds(state, LittleEndian.getLong(key, at));
         }
-        // An odd last block is mixed in either way and then kept or not, as a branch would mispredict.
+        // An odd last block is mixed in either way, so that the JIT can keep it or not without a branch.
         int withLast = round(state, LittleEndian.getInt(key, offset + (length & ~3) - 4));
-        return state ^ ((state ^ withLast) & ((length << 29) >> 31));
+        return (length & 4) != 0 ? withLast : state;
     }
 
     /** Ends a key that has up to three bytes after its last block. No bytes are a tail of 0, which changes nothing. */

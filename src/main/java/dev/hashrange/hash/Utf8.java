@@ -15,18 +15,11 @@ final class Utf8 {
             if (c < 0x80) {
                 out[size++] = (byte) c;
             } else if (c < 0x800) {
-                out[size++] = (byte) (0xc0 | (c >> 6));
-                out[size++] = continuation(c);
+                size = put(twoBytes(c), out, size);
             } else if (!Character.isSurrogate(c)) {
-                out[size++] = (byte) (0xe0 | (c >> 12));
-                out[size++] = continuation(c >> 6);
-                out[size++] = continuation(c);
+                size = put(threeBytes(c), out, size);
             } else if (i + 1 < length && Character.isSurrogatePair(c, text.charAt(i + 1))) {
-                int codePoint = Character.toCodePoint(c, text.charAt(++i));
-                out[size++] = (byte) (0xf0 | (codePoint >> 18));
-                out[size++] = continuation(codePoint >> 12);
-                out[size++] = continuation(codePoint >> 6);
-                out[size++] = continuation(codePoint);
+                size = put(fourBytes(Character.toCodePoint(c, text.charAt(++i))), out, size);
             } else {
                 out[size++] = '?';
             }
@@ -34,7 +27,26 @@ final class Utf8 {
         return size;
     }
 
-    private static byte continuation(int bits) {
-        return (byte) (0x80 | (bits & 0x3f));
+    /** Encodes U+0080 to U+07FF, with the first byte lowest. */
+    static int twoBytes(int c) {
+        return 0x80c0 | (c >> 6) | ((c & 0x3f) << 8);
+    }
+
+    /** Encodes U+0800 to U+FFFF, with the first byte lowest. */
+    static int threeBytes(int c) {
+        return 0x8080e0 | (c >> 12) | ((c << 2) & 0x3f00) | ((c & 0x3f) << 16);
+    }
+
+    private static int fourBytes(int c) {
+        return 0x808080f0 | (c >> 18) | ((c >> 4) & 0x3f00) | ((c << 10) & 0x3f0000) | ((c & 0x3f) << 24);
+    }
+
+    /** Writes the bytes of one encoded char, none of which is 0. */
+    private static int put(int bytes, byte[] out, int written) {
+        int size = written;
+        for (int rest = bytes; rest != 0; rest >>>= 8) {
+            out[size++] = (byte) rest;
+        }
+        return size;
     }
 }

@@ -47,6 +47,15 @@ public final class Checks {
         room(out, size);
     }
 
+    /** Refuses a weight that is negative or not finite. */
+    public static double weight(double[] weights, int index) {
+        if (!Double.isFinite(weights[index]) || weights[index] < 0) {
+            throw new IllegalArgumentException(
+                    "weights[" + index + "] must be finite and not negative, but was " + weights[index]);
+        }
+        return weights[index];
+    }
+
     /** Refuses a null key. */
     public static <K> K key(@Nullable K key) {
         if (key == null) {

@@ -3,40 +3,50 @@ package dev.hashrange.layout;
 /**
  * Finds the owner of a hash from its top bits.
  *
- * <p>The space is cut into equal buckets, many more than there are intervals. A bucket inside one interval holds the
- * owner, so most lookups are one load. However skewed the table, each boundary spoils only one bucket; that one holds
- * the complement of its first segment, from which a search starts.
+ * <p>The space is cut into equal buckets, more than there are intervals. A bucket with at most one boundary answers
+ * without a branch, so that lookups overlap even when they miss the cache. Any other bucket starts a search; however
+ * skewed the table, it takes two boundaries to spoil one.
  */
 final class HashIndex {
-    /** 64 buckets an interval send under 2% of hashes to the search. */
-    private static final int SPARE_BITS = 6;
+    /** 16 buckets an interval leave under 1% of them with two boundaries, if boundaries fall at random. */
+    private static final int SPARE_BITS = 4;
 
-    /** Past this size, cache misses cost more than the searches that a larger index saves. */
-    private static final int CACHED_BITS = 18;
+    /** Past this size, cache misses cost more than the searches that spare buckets save. */
+    private static final int CACHED_BITS = 17;
 
     private static final int MAX_BITS = 22;
 
     private final Segments segments;
-    private final int[] buckets;
     private final int shift;
+
+    /**
+     * Two entries a bucket: the owner of its first hash, and the last hash in it that this owner holds. A hash past that
+     * belongs to the first owner of the next bucket. A bucket that needs a search claims all its hashes, and has the
+     * complement of its first segment for an owner.
+     */
+    private final int[] entries;
 
     HashIndex(Segments segments) {
         int needed = Integer.SIZE - Integer.numberOfLeadingZeros(segments.size() - 1);
         int bits = Math.min(Math.max(Math.min(needed + SPARE_BITS, CACHED_BITS), needed), MAX_BITS);
         this.segments = segments;
-        this.buckets = new int[1 << bits];
         this.shift = Integer.SIZE - bits;
-        int segment = 0;
-        for (int bucket = 0; bucket < buckets.length; bucket++) {
-            while (segments.end(segment) <= (long) bucket << shift) {
-                segment++;
-            }
-            buckets[bucket] = segments.end(segment) >= (bucket + 1L) << shift ? segments.owner(segment) : ~segment;
+        this.entries = new int[(2 << bits) + 1];
+        int first = 0;
+        for (int bucket = 0; bucket < 1 << bits; bucket++) {
+            long end = (bucket + 1L) << shift;
+            int following = segments.find(Math.min(end, HashInterval.SPACE - 1), first);
+            boolean simple = following <= first + 1;
+            entries[2 * bucket] = simple ? segments.owner(first) : ~first;
+            entries[2 * bucket + 1] = (int) ((simple ? Math.min(segments.end(first), end) : end) - 1);
+            first = following;
         }
+        entries[2 << bits] = segments.owner(first);
     }
 
     int ownerOf(int hash) {
-        int entry = buckets[hash >>> shift];
+        int bucket = hash >>> shift;
+        int entry = entries[2 * (bucket + ((entries[2 * bucket + 1] - hash) >>> 31))];
         return entry >= 0 ? entry : segments.owner(segments.find(Integer.toUnsignedLong(hash), ~entry));
     }
 }

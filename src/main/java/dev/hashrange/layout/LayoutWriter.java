@@ -51,6 +51,6 @@ final class LayoutWriter {
         if (hash.equals(HashFunction.murmur3())) {
             return "";
         }
-        return ", " + (hash.getClass().isSynthetic() ? "unnamed hash" : hash);
+        return ", " + (hash instanceof HashTraits || hash instanceof NarrowHash ? hash : "unnamed hash");
     }
 }

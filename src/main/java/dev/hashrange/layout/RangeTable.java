@@ -7,9 +7,12 @@ import dev.hashrange.internal.Checks;
 import dev.hashrange.internal.Lazy;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -220,14 +223,45 @@ public final class RangeTable implements Layout {
      */
     public RangeTable assignAll(List<HashInterval> intervals, int partition) {
         int count = checkPartitions(Math.max(partitions, Checks.id("partition", partition, partitions + 1) + 1));
-        List<HashInterval> ascending = new ArrayList<>(intervals);
-        ascending.sort(Comparator.comparingLong(HashInterval::start));
+        return overlaid(count, ascending(intervals), interval -> partition);
+    }
+
+    /**
+     * Gives several intervals to existing partitions in one step, whoever owns them now.
+     *
+     * @param owners the new owner of each interval
+     * @return the new table, with the same count
+     * @throws IndexOutOfBoundsException if an owner does not exist
+     * @throws IllegalArgumentException if two intervals overlap
+     */
+    public RangeTable assignAll(Map<HashInterval, Integer> owners) {
+        List<HashInterval> ascending = ascending(owners.keySet());
+        for (int i = 1; i < ascending.size(); i++) {
+            if (ascending.get(i).start() < ascending.get(i - 1).end()) {
+                throw new IllegalArgumentException(
+                        "intervals " + ascending.get(i - 1) + " and " + ascending.get(i) + " overlap");
+            }
+        }
+        return overlaid(
+                partitions,
+                ascending,
+                interval -> Checks.id("partition", Objects.requireNonNull(owners.get(interval)), partitions));
+    }
+
+    private static List<HashInterval> ascending(Collection<HashInterval> intervals) {
+        return intervals.stream()
+                .sorted(Comparator.comparingLong(HashInterval::start))
+                .toList();
+    }
+
+    private RangeTable overlaid(int count, List<HashInterval> ascending, ToIntFunction<HashInterval> owner) {
         Segments.Builder result = new Segments.Builder();
         int next = 0;
         for (int i = 0; i < segments.size(); i++) {
-            for (; next < ascending.size() && ascending.get(next).start() < segments.end(i); next++) {
-                result.extendTo(ascending.get(next).start(), segments.owner(i));
-                result.extendTo(ascending.get(next).end(), partition);
+            while (next < ascending.size() && ascending.get(next).start() < segments.end(i)) {
+                HashInterval interval = ascending.get(next++);
+                result.extendTo(interval.start(), segments.owner(i))
+                        .extendTo(interval.end(), owner.applyAsInt(interval));
             }
             result.extendTo(segments.end(i), segments.owner(i));
         }

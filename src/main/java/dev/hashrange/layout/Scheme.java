@@ -38,19 +38,7 @@ public enum Scheme {
      * @throws IllegalArgumentException if {@code partitions} is below 1
      */
     public int partition(int hash, int partitions) {
-        Checks.partitions(partitions);
-        // Comparisons, unlike a switch or a method per constant, cost nothing once the JIT knows the scheme.
-        if (this == HASH_RANGE) {
-            return Reduction.range(hash, partitions);
-        }
-        if (this == HASH_MODULUS) {
-            return (int) (Integer.toUnsignedLong(hash) % partitions);
-        }
-        if (this == MASKED_MODULUS) {
-            return (hash & Integer.MAX_VALUE) % partitions;
-        }
-        int remainder = hash % partitions;
-        return this == FLOOR_MODULUS ? remainder + (partitions & (remainder >> 31)) : Math.abs(remainder);
+        return Reduction.apply(this, hash, Checks.partitions(partitions));
     }
 
     /**

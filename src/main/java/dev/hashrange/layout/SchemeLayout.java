@@ -2,7 +2,6 @@ package dev.hashrange.layout;
 
 import dev.hashrange.hash.HashFunction;
 import dev.hashrange.internal.Checks;
-import dev.hashrange.internal.Divisor;
 import dev.hashrange.internal.Names;
 import dev.hashrange.internal.Progression;
 import dev.hashrange.layout.internal.Formula;
@@ -11,24 +10,17 @@ import java.util.List;
 import java.util.Objects;
 
 /** A scheme at a fixed count, over hashes of the given width. */
-record SchemeLayout(Scheme scheme, Divisor count, @Override HashFunction hashFunction, int bits)
+record SchemeLayout(
+        Scheme scheme, @Override int partitions, @Override HashFunction hashFunction, int bits)
         implements Layout, Formula {
-    SchemeLayout(Scheme scheme, int partitions, HashFunction hash, int bits) {
-        this(
-                scheme,
-                Divisor.of(Checks.partitions(partitions)),
-                Objects.requireNonNull(hash, "the hash function is null"),
-                bits);
-    }
-
-    @Override
-    public int partitions() {
-        return count.value();
+    SchemeLayout {
+        Checks.partitions(partitions);
+        Objects.requireNonNull(hashFunction, "the hash function is null");
     }
 
     @Override
     public int partitionOfHash(int hash) {
-        return Reduction.apply(scheme, count, bits == Integer.SIZE ? hash : widen(hash));
+        return Reduction.apply(scheme, bits == Integer.SIZE ? hash : widen(hash), partitions);
     }
 
     /** Returns the 32-bit hash that the scheme places as it does this narrow one. */
@@ -46,7 +38,7 @@ record SchemeLayout(Scheme scheme, Divisor count, @Override HashFunction hashFun
     @Override
     public long hashCount(int partition) {
         long total = 0;
-        for (Progression hashes : hashesOf(Checks.id("partition", partition, partitions()))) {
+        for (Progression hashes : hashesOf(Checks.id("partition", partition, partitions))) {
             total += hashes.count();
         }
         return total;
@@ -59,7 +51,7 @@ record SchemeLayout(Scheme scheme, Divisor count, @Override HashFunction hashFun
 
     @Override
     public int step() {
-        return scheme == Scheme.HASH_RANGE ? 1 : partitions();
+        return scheme == Scheme.HASH_RANGE ? 1 : partitions;
     }
 
     @Override
@@ -83,7 +75,7 @@ record SchemeLayout(Scheme scheme, Divisor count, @Override HashFunction hashFun
 
     @Override
     public long start(int partition) {
-        return (((long) partition << bits) + partitions() - 1) / partitions();
+        return (((long) partition << bits) + partitions - 1) / partitions;
     }
 
     @Override
@@ -98,6 +90,6 @@ record SchemeLayout(Scheme scheme, Divisor count, @Override HashFunction hashFun
 
     @Override
     public String toString() {
-        return Names.of(scheme) + "(" + partitions() + LayoutWriter.hashSuffix(hashFunction) + ")";
+        return Names.of(scheme) + "(" + partitions + LayoutWriter.hashSuffix(hashFunction) + ")";
     }
 }

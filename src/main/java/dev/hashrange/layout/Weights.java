@@ -1,5 +1,6 @@
 package dev.hashrange.layout;
 
+import dev.hashrange.internal.Checks;
 import java.math.BigInteger;
 
 /** Weights as exact integers, so that shares do not depend on floating-point rounding. */
@@ -15,11 +16,7 @@ final class Weights {
         this.weights = given.clone();
         int lowest = Integer.MAX_VALUE;
         for (int i = 0; i < weights.length; i++) {
-            if (!Double.isFinite(weights[i]) || weights[i] < 0) {
-                throw new IllegalArgumentException(
-                        "weights[" + i + "] must be finite and not negative, but was " + weights[i]);
-            }
-            if (weights[i] > 0) {
+            if (Checks.weight(weights, i) > 0) {
                 lowest = Math.min(lowest, Math.getExponent(weights[i]));
             }
         }

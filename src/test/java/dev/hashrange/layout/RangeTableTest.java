@@ -13,6 +13,7 @@ import dev.hashrange.plan.RepartitionPlan;
 import dev.hashrange.plan.Transfer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -159,6 +160,18 @@ class RangeTableTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> TWELVE.merge(3, 3))
                 .withMessageContaining("both were 3");
+    }
+
+    @Test
+    void manyOwnersCanBeAssignedInOneStep() {
+        HashInterval low = new HashInterval(5, 1L << 30);
+        HashInterval high = new HashInterval(1L << 30, 1L << 31);
+        assertThat(TWELVE.assignAll(Map.of(high, 1, low, 11)))
+                .isEqualTo(TWELVE.assign(low, 11).assign(high, 1));
+        assertThatIndexOutOfBoundsException().isThrownBy(() -> TWELVE.assignAll(Map.of(low, 12)));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> TWELVE.assignAll(Map.of(low, 1, new HashInterval(0, 6), 2)))
+                .withMessage("intervals 00000000-00000006 and 00000005-40000000 overlap");
     }
 
     @Test
