@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  *   <dd>The {@linkplain dev.hashrange.layout.Layout#toText() text of a layout}, which holds however many partitions are
  *       added. Keyless records keep to the partitions that own hashes in it.
  *   <dt>{@code hashrange.keyless}
- *   <dd>{@code sticky} (the default) moves on after about {@code batch.size} bytes, and {@code round-robin} after each
- *       record.
+ *   <dd>{@code sticky} (the default) moves on after about {@code batch.size} bytes, or four times that with
+ *       compression, and {@code round-robin} after each record.
  *   <dt>{@code partitioner.ignore.keys}
  *   <dd>If true, every record counts as keyless. It cannot be combined with a placement or a layout.
  * </dl>

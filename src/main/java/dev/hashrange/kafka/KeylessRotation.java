@@ -10,7 +10,7 @@ final class KeylessRotation {
 
     private final int[] partitions;
     private final RoundRobinPartitioner turns;
-    private final int budget;
+    private final long budget;
     private Turn current = new Turn(-1, 0);
 
     /** Threads share a turn without a lock. An update lost to a race only lengthens it, whichever partition it has. */
@@ -33,7 +33,7 @@ final class KeylessRotation {
         }
     }
 
-    KeylessRotation(int[] partitions, RoundRobinPartitioner turns, int budget) {
+    KeylessRotation(int[] partitions, RoundRobinPartitioner turns, long budget) {
         this.partitions = partitions;
         this.turns = turns;
         this.budget = budget;

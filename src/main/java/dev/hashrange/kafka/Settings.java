@@ -4,6 +4,7 @@ import static dev.hashrange.kafka.SettingName.KEYLESS;
 import static dev.hashrange.kafka.SettingName.LAYOUT;
 import static dev.hashrange.kafka.SettingName.PLACEMENT;
 import static org.apache.kafka.clients.producer.ProducerConfig.BATCH_SIZE_CONFIG;
+import static org.apache.kafka.clients.producer.ProducerConfig.COMPRESSION_TYPE_CONFIG;
 import static org.apache.kafka.clients.producer.ProducerConfig.PARTITIONER_IGNORE_KEYS_CONFIG;
 import static org.apache.kafka.common.config.ConfigDef.NO_DEFAULT_VALUE;
 
@@ -28,6 +29,9 @@ final class Settings {
     private static final Pattern STREAMS_REPARTITION_TOPIC =
             Pattern.compile("-(repartition|subscription-registration-topic|SUBSCRIPTION-REGISTRATION-\\d+-topic)$");
 
+    /** A batch is measured after compression, but a partitioner sees records before it. */
+    private static final int TYPICAL_COMPRESSION = 4;
+
     private enum Keyless {
         STICKY,
         ROUND_ROBIN
@@ -36,7 +40,7 @@ final class Settings {
     private final TopicPlacement defaultPlacement;
     private final Map<String, TopicPlacement> topicPlacements = new TreeMap<>();
     private final boolean ignoresKeys;
-    private final int stickyBytes;
+    private final long stickyBytes;
 
     Settings(Map<?, ?> configs) {
         Map<String, SettingName> names = findOwnNames(configs);
@@ -46,8 +50,7 @@ final class Settings {
         Placement defaultRule = (Placement) values.getOrDefault(new SettingName(PLACEMENT, ""), Placement.HASH_RANGE);
         defaultPlacement = new TopicPlacement(defaultRule, null);
         ignoresKeys = Boolean.TRUE.equals(parsed.get(PARTITIONER_IGNORE_KEYS_CONFIG));
-        int batchSize = (Integer) Objects.requireNonNull(parsed.get(BATCH_SIZE_CONFIG));
-        stickyBytes = values.get(new SettingName(KEYLESS, "")) == Keyless.ROUND_ROBIN ? 0 : batchSize;
+        stickyBytes = values.get(new SettingName(KEYLESS, "")) == Keyless.ROUND_ROBIN ? 0 : bytesToFillABatch(parsed);
 
         for (SettingName name : values.keySet()) {
             if (ignoresKeys && !name.kind().equals(KEYLESS)) {
@@ -65,7 +68,7 @@ final class Settings {
     }
 
     /** Returns how many bytes of keyless records go to a partition before the next has its turn. */
-    int stickyBytes() {
+    long stickyBytes() {
         return stickyBytes;
     }
 
@@ -91,6 +94,11 @@ final class Settings {
             }
         });
         return defaultPlacement;
+    }
+
+    private static long bytesToFillABatch(Map<String, Object> parsed) {
+        long batchSize = (Integer) Objects.requireNonNull(parsed.get(BATCH_SIZE_CONFIG));
+        return "none".equals(parsed.get(COMPRESSION_TYPE_CONFIG)) ? batchSize : batchSize * TYPICAL_COMPRESSION;
     }
 
     /** Drops the differences that a slip, or a trip through an environment variable, makes to a topic's name. */
@@ -120,6 +128,7 @@ final class Settings {
         Map<String, ConfigKey> producers = ProducerConfig.configDef().configKeys();
         ConfigDef definition = new ConfigDef()
                 .define(producers.get(BATCH_SIZE_CONFIG))
+                .define(producers.get(COMPRESSION_TYPE_CONFIG))
                 .define(producers.get(PARTITIONER_IGNORE_KEYS_CONFIG));
         for (String name : ownNames) {
             definition.define(

@@ -26,6 +26,7 @@ import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.KafkaException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -155,14 +156,15 @@ class KafkaPartitionerTest {
                 .containsOnly(0, 1, 2, 3);
     }
 
-    @Test
-    void aStickyTurnLastsForABatch() {
-        KafkaPartitioner partitioner = configured(Map.of("batch.size", "1000"));
+    @ParameterizedTest
+    @CsvSource({"none, 10", "lz4, 40"})
+    void aStickyTurnLastsForABatch(String compression, int recordsInABatch) {
+        KafkaPartitioner partitioner = configured(Map.of("batch.size", "1000", "compression.type", compression));
         IntSupplier hundredBytes = () -> partitioner.partition("a", null, null, null, new byte[90], FOUR);
         int start = hundredBytes.getAsInt();
 
         for (int i = 1; i < 100; i++) {
-            assertThat(hundredBytes.getAsInt()).isEqualTo((start + i / 10) % 4);
+            assertThat(hundredBytes.getAsInt()).isEqualTo((start + i / recordsInABatch) % 4);
         }
     }
 
