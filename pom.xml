@@ -113,7 +113,12 @@
       <plugins>
         <plugin><artifactId>maven-clean-plugin</artifactId><version>3.5.0</version></plugin>
         <plugin><artifactId>maven-resources-plugin</artifactId><version>3.5.0</version></plugin>
-        <plugin><artifactId>maven-jar-plugin</artifactId><version>3.5.1</version></plugin>
+        <plugin>
+          <artifactId>maven-jar-plugin</artifactId>
+          <version>3.5.1</version>
+          <!-- ModiTect refuses the jar that it made modular in an earlier build. -->
+          <configuration><forceCreation>true</forceCreation></configuration>
+        </plugin>
         <plugin><artifactId>maven-install-plugin</artifactId><version>3.2.0</version></plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
@@ -263,6 +268,99 @@
                   <compilerArgs combine.children="append">
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF</arg>
                   </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <profile>
+      <!-- Mutation testing of the core: all but the drawing code, and the adapters, whose tests need their engines. -->
+      <id>mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <excludedClasses>
+                <class>dev.hashrange.*Diagram*</class>
+                <class>dev.hashrange.kafka.*</class>
+                <class>dev.hashrange.spark.*</class>
+              </excludedClasses>
+              <targetTests><test>dev.hashrange.*</test></targetTests>
+              <excludedTestClasses>
+                <class>dev.hashrange.*Diagram*</class>
+                <class>dev.hashrange.examples.*</class>
+                <class>dev.hashrange.fuzz.*</class>
+                <class>dev.hashrange.kafka.*</class>
+                <class>dev.hashrange.project.*</class>
+                <class>dev.hashrange.spark.*</class>
+              </excludedTestClasses>
+              <jvmArgs><arg>-Xmx768m</arg></jvmArgs>
+              <timeoutConstant>1000</timeoutConstant>
+              <threads>2</threads>
+              <mutationThreshold>90</mutationThreshold>
+              <outputFormats><format>HTML</format><format>CSV</format></outputFormats>
+            </configuration>
+            <executions>
+              <execution><phase>test</phase><goals><goal>mutationCoverage</goal></goals></execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <profile>
+      <!-- Coverage-guided fuzzing of the text that users hand us, under caps on memory and on time per input. -->
+      <id>fuzz</id>
+      <properties>
+        <fuzz.target>LayoutFuzzer</fuzz.target>
+        <fuzz.seconds>60</fuzz.seconds>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>test</phase>
+                <goals><goal>exec</goal></goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <workingDirectory>${project.build.directory}/fuzz</workingDirectory>
+                  <arguments>
+                    <argument>-Xmx128m</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>com.code_intelligence.jazzer.Jazzer</argument>
+                    <argument>--target_class=dev.hashrange.fuzz.${fuzz.target}</argument>
+                    <argument>--instrumentation_includes=dev.hashrange.**</argument>
+                    <argument>-max_total_time=${fuzz.seconds}</argument>
+                    <argument>-timeout=5</argument>
+                    <argument>-max_len=1024</argument>
+                    <argument>.</argument>
+                    <argument>${project.basedir}/src/test/resources/fuzz/${fuzz.target}</argument>
+                  </arguments>
                 </configuration>
               </execution>
             </executions>

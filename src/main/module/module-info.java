@@ -11,4 +11,5 @@ module dev.hashrange {
     exports dev.hashrange.kafka;
     exports dev.hashrange.layout;
     exports dev.hashrange.plan;
+    exports dev.hashrange.spark;
 }

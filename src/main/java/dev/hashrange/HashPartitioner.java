@@ -1,13 +1,12 @@
 package dev.hashrange;
 
 import dev.hashrange.hash.HashFunction;
+import dev.hashrange.hash.internal.Keys;
 import dev.hashrange.internal.Checks;
 import dev.hashrange.internal.HashTraits;
 import dev.hashrange.internal.Names;
 import dev.hashrange.layout.Layout;
 import dev.hashrange.layout.Scheme;
-import dev.hashrange.layout.internal.Keys;
-import dev.hashrange.layout.internal.Reduction;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -89,7 +88,7 @@ public sealed class HashPartitioner implements Partitioner, Serializable permits
      * @throws IllegalArgumentException if {@code partitions} is below 1
      */
     public int partitionOfHash(int hash, int partitions) {
-        return Reduction.apply(scheme, hash, checked(partitions));
+        return scheme.partition(hash, checked(partitions));
     }
 
     private int checked(int partitions) {
@@ -130,14 +129,14 @@ public sealed class HashPartitioner implements Partitioner, Serializable permits
     public void partitionAll(int[] keys, int partitions, int[] out) {
         checked(partitions);
         hash.hashAll(keys, out);
-        Reduction.applyAll(scheme, partitions, out, keys.length, out);
+        scheme.partitionAll(out, keys.length, partitions, out);
     }
 
     @Override
     public void partitionAll(long[] keys, int partitions, int[] out) {
         checked(partitions);
         hash.hashAll(keys, out);
-        Reduction.applyAll(scheme, partitions, out, keys.length, out);
+        scheme.partitionAll(out, keys.length, partitions, out);
     }
 
     @Override
@@ -145,7 +144,7 @@ public sealed class HashPartitioner implements Partitioner, Serializable permits
     public void partitionAll(byte[] @Nullable [] keys, int partitions, int[] out) {
         checked(partitions);
         hash.hashAll(keys, out);
-        Reduction.applyAll(scheme, partitions, out, keys.length, out);
+        scheme.partitionAll(out, keys.length, partitions, out);
     }
 
     @Override
@@ -153,7 +152,7 @@ public sealed class HashPartitioner implements Partitioner, Serializable permits
     public void partitionAll(@Nullable String[] keys, int partitions, int[] out) {
         checked(partitions);
         hash.hashAll(keys, out);
-        Reduction.applyAll(scheme, partitions, out, keys.length, out);
+        scheme.partitionAll(out, keys.length, partitions, out);
     }
 
     @Override

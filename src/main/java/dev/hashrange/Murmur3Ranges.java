@@ -3,7 +3,6 @@ package dev.hashrange;
 import dev.hashrange.hash.HashFunction;
 import dev.hashrange.internal.Checks;
 import dev.hashrange.layout.Scheme;
-import dev.hashrange.layout.internal.Reduction;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +23,7 @@ final class Murmur3Ranges extends HashPartitioner {
 
     @Override
     public int partitionOfHash(int hash, int partitions) {
-        return Reduction.range(hash, Checks.partitions(partitions));
+        return Scheme.HASH_RANGE.partition(hash, partitions);
     }
 
     @Override

@@ -1,9 +1,9 @@
 package dev.hashrange.batch;
 
+import dev.hashrange.internal.Formula;
 import dev.hashrange.layout.HashInterval;
 import dev.hashrange.layout.Layout;
 import dev.hashrange.layout.RangeTable;
-import dev.hashrange.layout.internal.Formula;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package dev.hashrange.layout;
 
-import java.io.Serializable;
 import java.util.HexFormat;
 
 /**
@@ -9,7 +8,7 @@ import java.util.HexFormat;
  * @param start the lowest hash
  * @param end one more than the highest hash
  */
-public record HashInterval(long start, long end) implements Serializable {
+public record HashInterval(long start, long end) {
     /** The number of 32-bit hashes. */
     static final long SPACE = 1L << 32;
 

@@ -1,8 +1,7 @@
 package dev.hashrange.layout;
 
 import dev.hashrange.hash.HashFunction;
-import dev.hashrange.layout.internal.Keys;
-import dev.hashrange.layout.internal.Reduction;
+import dev.hashrange.hash.internal.Keys;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -162,7 +161,7 @@ public sealed interface Layout extends Serializable permits SchemeLayout, RangeT
 
     private void placeHashes(int[] hashes, int count) {
         if (this instanceof SchemeLayout layout && layout.bits() == Integer.SIZE) {
-            Reduction.applyAll(layout.scheme(), partitions(), hashes, count, hashes);
+            layout.scheme().partitionAll(hashes, count, partitions(), hashes);
         } else {
             for (int i = 0; i < count; i++) {
                 hashes[i] = partitionOfHash(hashes[i]);

@@ -51,6 +51,8 @@ final class LayoutWriter {
         if (hash.equals(HashFunction.murmur3())) {
             return "";
         }
-        return ", " + (hash instanceof HashTraits || hash instanceof NarrowHash ? hash : "unnamed hash");
+        // Object's own toString() differs from run to run.
+        String text = hash.toString();
+        return ", " + (text.startsWith(hash.getClass().getName() + "@") ? "unnamed hash" : text);
     }
 }

@@ -174,6 +174,7 @@ public final class RangeTable implements Layout {
      * @throws IndexOutOfBoundsException if there is no such partition
      */
     public RangeTable split(int partition) {
+        checkPartitions(partitions + 1);
         List<HashInterval> upperHalf = new ArrayList<>();
         long toKeep = (hashCount(partition) + 1) / 2;
         for (HashInterval interval : intervalsOf(partition)) {

@@ -1,8 +1,9 @@
 package dev.hashrange.layout;
 
+import static dev.hashrange.internal.Reciprocal.remainder;
+
 import dev.hashrange.hash.HashFunction;
 import dev.hashrange.internal.Checks;
-import dev.hashrange.layout.internal.Reduction;
 
 /**
  * A formula that takes a 32-bit hash to a partition, for callers who already hold a hash.
@@ -38,7 +39,22 @@ public enum Scheme {
      * @throws IllegalArgumentException if {@code partitions} is below 1
      */
     public int partition(int hash, int partitions) {
-        return Reduction.apply(this, hash, Checks.partitions(partitions));
+        Checks.partitions(partitions);
+        // Comparisons, unlike a switch or a method per constant, cost nothing once the JIT knows the scheme.
+        if (this == HASH_RANGE) {
+            return (int) ((Integer.toUnsignedLong(hash) * partitions) >>> 32);
+        }
+        if (this == HASH_MODULUS) {
+            return remainder(hash, partitions);
+        }
+        if (this == MASKED_MODULUS) {
+            return remainder(hash & Integer.MAX_VALUE, partitions);
+        }
+        if (this == FLOOR_MODULUS) {
+            int sign = hash >> 31; // for a negative hash, floorMod is n - 1 - (~hash % n)
+            return (remainder(hash ^ sign, partitions) ^ sign) + (partitions & sign);
+        }
+        return remainder(Math.abs(hash), partitions); // the lowest int stays, and is 2^31 read as unsigned
     }
 
     /**
@@ -51,8 +67,30 @@ public enum Scheme {
      * @throws IndexOutOfBoundsException if {@code out} is shorter than {@code hashes}
      */
     public void partitionAll(int[] hashes, int partitions, int[] out) {
-        Checks.batch(hashes.length, partitions, out);
-        Reduction.applyAll(this, partitions, hashes, hashes.length, out);
+        partitionAll(hashes, hashes.length, partitions, out);
+    }
+
+    /**
+     * Places the hashes in a partly filled array. If it throws, nothing is written.
+     *
+     * @param hashes well-mixed hashes
+     * @param length how many of them to place, from the first
+     * @param partitions the partition count, at least 1
+     * @param out receives the partition of {@code hashes[i]} at index {@code i}; may be {@code hashes} itself
+     * @throws IllegalArgumentException if {@code partitions} is below 1
+     * @throws IndexOutOfBoundsException if {@code length} is negative, or more than either array holds
+     */
+    public void partitionAll(int[] hashes, int length, int partitions, int[] out) {
+        Checks.batch(Checks.id("length", length, hashes.length + 1), partitions, out);
+        if (this == HASH_RANGE) { // a loop of its own, which the JIT can vectorize
+            for (int i = 0; i < length; i++) {
+                out[i] = HASH_RANGE.partition(hashes[i], partitions);
+            }
+        } else {
+            for (int i = 0; i < length; i++) {
+                out[i] = partition(hashes[i], partitions);
+            }
+        }
     }
 
     /**

@@ -2,10 +2,9 @@ package dev.hashrange.layout;
 
 import dev.hashrange.hash.HashFunction;
 import dev.hashrange.internal.Checks;
+import dev.hashrange.internal.Formula;
 import dev.hashrange.internal.Names;
 import dev.hashrange.internal.Progression;
-import dev.hashrange.layout.internal.Formula;
-import dev.hashrange.layout.internal.Reduction;
 import java.util.List;
 import java.util.Objects;
 
@@ -20,7 +19,7 @@ record SchemeLayout(
 
     @Override
     public int partitionOfHash(int hash) {
-        return Reduction.apply(scheme, bits == Integer.SIZE ? hash : widen(hash), partitions);
+        return scheme.partition(bits == Integer.SIZE ? hash : widen(hash), partitions);
     }
 
     /** Returns the 32-bit hash that the scheme places as it does this narrow one. */

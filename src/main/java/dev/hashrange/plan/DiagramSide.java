@@ -1,8 +1,8 @@
 package dev.hashrange.plan;
 
+import dev.hashrange.internal.Formula;
 import dev.hashrange.layout.Layout;
 import dev.hashrange.layout.RangeTable;
-import dev.hashrange.layout.internal.Formula;
 import java.util.stream.IntStream;
 
 /** A layout as a diagram sees it: runs of hashes with one owner, and rows that each bundle consecutive partitions. */

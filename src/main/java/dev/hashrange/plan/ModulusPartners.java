@@ -1,7 +1,7 @@
 package dev.hashrange.plan;
 
+import dev.hashrange.internal.Formula;
 import dev.hashrange.internal.Progression;
-import dev.hashrange.layout.internal.Formula;
 
 /**
  * Partners in a modulus. On either side of the sign bit, a step of the source moves the partition id by that step,

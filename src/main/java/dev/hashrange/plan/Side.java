@@ -1,11 +1,11 @@
 package dev.hashrange.plan;
 
+import dev.hashrange.internal.Formula;
 import dev.hashrange.internal.LazyList;
 import dev.hashrange.internal.Progression;
 import dev.hashrange.layout.HashInterval;
 import dev.hashrange.layout.Layout;
 import dev.hashrange.layout.RangeTable;
-import dev.hashrange.layout.internal.Formula;
 import java.util.List;
 
 /** A layout as a plan sees it: each partition is some arithmetic progressions, all with one step. */

@@ -10,6 +10,7 @@ import dev.hashrange.layout.Scheme;
 import dev.hashrange.plan.RepartitionPlan;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -60,8 +61,7 @@ class PresetTest {
         assertThat(plan.edgeCount()).isEqualTo(48);
         for (int i = 0; i < 100; i++) {
             String key = "k\u00e9y-" + i;
-            assertThat(preset.partitioner().partition(new StringBuilder(key), 12))
-                    .isEqualTo(layout.partition(key));
+            assertThat(preset.partitioner().partition(CharBuffer.wrap(key), 12)).isEqualTo(layout.partition(key));
             assertThat(plan.outputsOf(layout.partition(key))).contains(plan.to().partition(key));
         }
     }

@@ -91,6 +91,7 @@ class HashFunctionTest {
 
     @ParameterizedTest
     @MethodSource("cases")
+    @SuppressWarnings("UnnecessaryStringBuilder") // it is the key type under test
     void textIsItsUtf8(Case c) {
         Stream<String> awkward = Stream.of(
                         "\ud83d\udcb0", "\ud83d", "\udcb0", "\udcb0\ud83d", "\udbff\udfff", "\u0080", "\u0100")

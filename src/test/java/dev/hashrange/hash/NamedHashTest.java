@@ -34,7 +34,7 @@ class NamedHashTest {
     @Test
     void keepsAFunctionsOwnEncodingsAndTellsThemApart() {
         HashFunction kafka = HashFunction.builtIn("kafka-murmur2");
-        HashFunction bytesOnly = kafka::hash;
+        HashFunction bytesOnly = (key, offset, length) -> kafka.hash(key, offset, length);
         assertThat(named("k", kafka).hash(7)).isEqualTo(kafka.hash(7)).isNotEqualTo(bytesOnly.hash(7));
         assertThat(named("k", kafka)).isNotEqualTo(named("k", bytesOnly));
     }

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -118,7 +119,7 @@ class RangeTablePropertiesTest {
                 List.of(Tables.interval(random), Tables.interval(random), Tables.interval(random));
         RangeTable after = before.assignAll(intervals, owner);
         assertThat(after.partitions()).isEqualTo(Math.max(before.partitions(), owner + 1));
-        TreeSet<Long> bounds = bounds(before, after);
+        NavigableSet<Long> bounds = bounds(before, after);
         intervals.forEach(interval -> bounds.addAll(List.of(interval.start(), interval.end())));
         for (long hash : bounds.headSet(SPACE)) {
             boolean assigned = intervals.stream().anyMatch(interval -> interval.contains((int) hash));
@@ -139,7 +140,7 @@ class RangeTablePropertiesTest {
         return total;
     }
 
-    private static TreeSet<Long> bounds(RangeTable... tables) {
+    private static NavigableSet<Long> bounds(RangeTable... tables) {
         TreeSet<Long> bounds = new TreeSet<>(List.of(0L));
         for (RangeTable table : tables) {
             IntStream.range(0, table.partitions())

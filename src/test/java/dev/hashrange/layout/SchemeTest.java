@@ -166,6 +166,9 @@ class SchemeTest {
         assertThatIndexOutOfBoundsException()
                 .isThrownBy(() -> scheme.partitionAll(new int[3], 4, out))
                 .withMessage("out must have room for 3 results, but its length is 2");
+        assertThatIndexOutOfBoundsException()
+                .isThrownBy(() -> scheme.partitionAll(new int[1], 2, 4, out))
+                .withMessage("length must be in 0..1, but was 2");
         assertThat(out).containsOnly(-1);
         scheme.partitionAll(new int[1], 4, out);
         assertThat(out).containsExactly(0, -1);

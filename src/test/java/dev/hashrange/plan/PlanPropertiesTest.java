@@ -38,7 +38,7 @@ class PlanPropertiesTest {
         RangeTable table = Tables.random(random);
         int kind = random.nextInt(7);
         Layout other = kind < 5
-                ? Scheme.values()[kind].layout(1 + random.nextInt(40))
+                ? List.of(Scheme.values()).get(kind).layout(1 + random.nextInt(40))
                 : kind == 5 ? Tables.random(random) : Tables.changed(table, random);
         countByStretches(table, other).assertMatches(RepartitionPlan.between(table, other));
         countByStretches(other, table).assertMatches(RepartitionPlan.between(other, table));

@@ -94,8 +94,8 @@ class RepartitionPlanTest {
 
     @Test
     void aCallersOwnHashIsOneHashOnlyWhenItIsKnownToBe() {
-        HashFunction own = murmur3()::hash;
-        HashFunction twin = murmur3()::hash;
+        HashFunction own = (key, offset, length) -> murmur3().hash(key, offset, length);
+        HashFunction twin = (key, offset, length) -> murmur3().hash(key, offset, length);
         assertThat(isExact(own, own)).isTrue();
         assertThat(isExact(own, twin)).isFalse();
         assertThat(isExact(HashFunction.named("own", own), HashFunction.named("own", twin)))

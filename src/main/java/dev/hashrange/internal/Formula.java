@@ -1,6 +1,5 @@
-package dev.hashrange.layout.internal;
+package dev.hashrange.internal;
 
-import dev.hashrange.internal.Progression;
 import java.util.List;
 
 /** A layout that follows from a scheme and a count, in the terms that a plan needs. */

@@ -1,4 +1,4 @@
-package dev.hashrange.layout.internal;
+package dev.hashrange.hash.internal;
 
 import dev.hashrange.hash.HashFunction;
 import dev.hashrange.internal.Checks;

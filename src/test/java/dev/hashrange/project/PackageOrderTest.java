@@ -1,0 +1,45 @@
+package dev.hashrange.project;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.spi.ToolProvider;
+import org.junit.jupiter.api.Test;
+
+class PackageOrderTest {
+    /** A package may use only those before it. */
+    private static final List<String> CORE =
+            List.of(".internal", ".hash", ".hash.internal", ".layout", "", ".plan", ".batch", ".compat");
+
+    @Test
+    void packagesDependOneWayAndOnlyAnAdapterUsesItsEngine() {
+        StringWriter report = new StringWriter();
+        PrintWriter out = new PrintWriter(report);
+        assertThat(ToolProvider.findFirst("jdeps").orElseThrow().run(out, out, "-verbose:package", "target/classes"))
+                .isZero();
+        List<MatchResult> uses = Pattern.compile("(?m)^ +dev\\.hashrange(\\S*) +-> (\\S+) +(\\S+)")
+                .matcher(report.toString())
+                .results()
+                .toList();
+        assertThat(uses)
+                .hasSizeGreaterThan(CORE.size())
+                .allSatisfy(use -> assertThat(isAllowed(use.group(1), use.group(2), use.group(3)))
+                        .as(use.group())
+                        .isTrue());
+    }
+
+    private static boolean isAllowed(String user, String used, String module) {
+        if (used.startsWith("dev.hashrange")) {
+            List<String> below = CORE.contains(user) ? CORE.subList(0, CORE.indexOf(user)) : CORE;
+            return below.contains(used.substring("dev.hashrange".length()));
+        }
+        return module.equals("java.base")
+                || used.startsWith("org.jspecify")
+                || (user.equals(".kafka") && used.startsWith("org.apache.kafka"))
+                || (user.equals(".spark") && used.matches("(org\\.apache\\.spark|scala|org\\.slf4j).*"));
+    }
+}
