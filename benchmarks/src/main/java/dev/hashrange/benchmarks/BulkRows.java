@@ -1,0 +1,97 @@
+package dev.hashrange.benchmarks;
+
+import static dev.hashrange.benchmarks.Inputs.KEYS;
+
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.hashrange.batch.Grouping;
+import dev.hashrange.benchmarks.Row.Pass;
+import dev.hashrange.layout.Layout;
+import dev.hashrange.layout.RangeTable;
+import dev.hashrange.layout.Scheme;
+import dev.hashrange.plan.RepartitionPlan;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+
+/** Calls that take a whole batch or a whole layout. Only grouping has a peer. */
+final class BulkRows {
+    private BulkRows() {}
+
+    static List<Row> all() {
+        List<Row> rows = new ArrayList<>();
+        Placer hash4j = new Placers.Hash4j(Hashing.murmur3_32());
+        for (int n : new int[] {12, 1009}) {
+            Layout layout = Scheme.HASH_RANGE.layout(n);
+            Supplier<Pass> groupingBy = () -> groupingBy(boxedLongs(), key -> hash4j.place(key, n));
+            rows.add(new Row("Grouping", "long[] into " + n)
+                    .ours(() -> {
+                        long[] keys = Inputs.longs(KEYS);
+                        return out -> Grouping.ofKeys(keys, layout);
+                    })
+                    .peer("groupingBy", groupingBy));
+            rows.add(new Row("Grouping", "List<Long> into " + n)
+                    .ours(() -> {
+                        List<Long> keys = boxedLongs();
+                        return out -> Grouping.splitByLong(keys, key -> key, layout);
+                    })
+                    .peer("groupingBy", groupingBy));
+            rows.add(new Row("Grouping", "List<String> into " + n)
+                    .ours(() -> {
+                        List<String> keys = List.of(Inputs.texts(KEYS));
+                        return out -> Grouping.splitByText(keys, key -> key, layout);
+                    })
+                    .peer("groupingBy", () -> groupingBy(List.of(Inputs.texts(KEYS)), key -> hash4j.place(key, n))));
+        }
+        for (int n : new int[] {10, 1000, 100_000, 1_000_000}) {
+            addPlans(rows, n, n + n / 3);
+        }
+        rows.add(once("parse a scheme", () -> {
+            String text = Scheme.HASH_RANGE.layout(12).toText();
+            return out -> Layout.parse(text);
+        }));
+        for (int n : new int[] {1000, 1_000_000}) {
+            rows.add(once("parse a table of " + n, () -> {
+                String text = RangeTable.even(n).toText();
+                return out -> Layout.parse(text);
+            }));
+            rows.add(once("resize a table of " + n + " by a third", () -> {
+                RangeTable table = RangeTable.even(n);
+                return out -> table.resize(n + n / 3);
+            }));
+        }
+        return rows;
+    }
+
+    private static void addPlans(List<Row> rows, int n, int m) {
+        rows.add(once("inputs of one output, " + n + " ranges", () -> {
+            RepartitionPlan plan = RepartitionPlan.of(Scheme.HASH_RANGE, n, m);
+            return out -> plan.inputsOf(m / 2);
+        }));
+        for (Scheme scheme : List.of(Scheme.HASH_RANGE, Scheme.HASH_MODULUS)) {
+            rows.add(once("new plan and all its summaries, " + scheme.layout(n), () -> out -> {
+                RepartitionPlan plan = RepartitionPlan.of(scheme, n, m);
+                return List.of(
+                        plan.edgeCount(),
+                        plan.maxFanIn(),
+                        plan.maxFanOut(),
+                        plan.movedFraction(),
+                        plan.independentGroups());
+            }));
+        }
+    }
+
+    private static Row once(String name, Supplier<Pass> setUp) {
+        return new Row("Plans and layouts", name).operations(1).ours(setUp);
+    }
+
+    private static List<Long> boxedLongs() {
+        return Arrays.stream(Inputs.longs(KEYS)).boxed().toList();
+    }
+
+    private static <T> Pass groupingBy(List<T> keys, ToIntFunction<T> place) {
+        return out -> keys.stream().collect(Collectors.groupingBy(place::applyAsInt));
+    }
+}
