@@ -25,9 +25,7 @@ final class AssumedRdd<K, V> extends RepartitionedRdd<K, V> {
             return ScalaInterop.seq(home);
         }
         // Being near the data, where it is anywhere, matters more than being near the neighbours.
-        List<String> nearData = ScalaInterop.preferredLocations(source(), split.index()).stream()
-                .map(Object::toString)
-                .toList();
+        List<String> nearData = ScalaInterop.preferredLocations(source(), split.index());
         return ScalaInterop.seq(nearData.isEmpty() ? home : nearData);
     }
 }

@@ -19,6 +19,10 @@ record CachedBlock(List<String> executors, boolean isObjects) {
         return !rdd.getStorageLevel().equals(StorageLevel.NONE());
     }
 
+    static List<String> holders(Optional<CachedBlock> block) {
+        return block.map(CachedBlock::executors).orElse(List.of());
+    }
+
     static Optional<CachedBlock> find(RDD<?> rdd, int partition) {
         if (!isPersisted(rdd)) {
             return Optional.empty();

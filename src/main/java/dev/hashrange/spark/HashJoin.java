@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
+import org.apache.spark.util.collection.AppendOnlyMap;
 import org.apache.spark.util.collection.ExternalAppendOnlyMap;
+import org.apache.spark.util.collection.SizeTrackingAppendOnlyMap;
 import org.jspecify.annotations.Nullable;
 import scala.Product2;
 import scala.Tuple2;
@@ -23,12 +25,24 @@ import scala.collection.Iterator;
  * side then goes in as well, and the merged groups finish the join.
  */
 final class HashJoin<K, V, W, R> extends AbstractIterator<Tuple2<K, R>> {
+    /**
+     * Left rows are looked up this many at a time, so that their cache misses overlap. Spark too lets this many rows
+     * pass before it accounts for their memory.
+     */
+    private static final int BATCH = 32;
+
     private final Iterator<Tuple2<K, V>> left;
     private final Join<V, W, R> join;
     private final TaskContext context;
     private final ExternalAppendOnlyMap<K, Object, Group<V, W>> map;
-
     private boolean insertingLeft;
+
+    private final List<Tuple2<K, V>> batch = new ArrayList<>(BATCH);
+    /** The right values for each row of the batch. */
+    private final List<List<W>> matches = new ArrayList<>(BATCH);
+
+    private int nextMatch;
+
     /** Null while the left side is being streamed. */
     private @Nullable Iterator<Tuple2<K, Group<V, W>>> groups;
 
@@ -55,8 +69,12 @@ final class HashJoin<K, V, W, R> extends AbstractIterator<Tuple2<K, R>> {
     @Override
     public boolean hasNext() {
         while (!results.hasNext()) {
-            if (groups == null) {
-                if (join.needsWholeLeft() || !left.hasNext() || !probe(left.next())) {
+            if (nextMatch < matches.size()) {
+                Tuple2<K, V> row = batch.get(nextMatch);
+                key = row._1();
+                results = join.combiner().combine(Collections.singletonList(row._2()), matches.get(nextMatch++));
+            } else if (groups == null) {
+                if (join.needs() == Join.Needs.WHOLE_GROUPS || !left.hasNext() || !matchBatch()) {
                     groups = finishMap();
                 }
             } else if (groups.hasNext()) {
@@ -76,28 +94,41 @@ final class HashJoin<K, V, W, R> extends AbstractIterator<Tuple2<K, R>> {
         return new Tuple2<>(key, results.next());
     }
 
-    /** Joins one left row, or puts it in the map and returns false if the map has spilled. */
-    private boolean probe(Tuple2<K, V> row) {
-        key = row._1();
-        SparkKeys.requireJoinable(key);
+    /** Looks up the next left rows, or puts them in the map and returns false if the map has spilled. */
+    private boolean matchBatch() {
+        batch.clear();
+        matches.clear();
+        nextMatch = 0;
+        while (batch.size() < BATCH && left.hasNext()) {
+            batch.add(joinable(left.next()));
+        }
         // Spark forces spills under this lock, and after pipe() it does so from another thread.
         synchronized (context.taskMemoryManager()) {
             if (map.numSpills() == 0) {
-                Group<V, W> group = map.currentMap().apply(key);
-                List<W> right = group == null ? List.of() : group.match();
-                results = join.combiner().combine(Collections.singletonList(row._2()), right);
+                AppendOnlyMap<K, Group<V, W>> inMemory = map.currentMap();
+                for (Tuple2<K, V> row : batch) {
+                    Group<V, W> group = inMemory.apply(row._1());
+                    matches.add(group == null ? List.of() : group.match());
+                }
                 return true;
             }
         }
-        map.insert(key, row._2());
+        batch.forEach(row -> map.insert(row._1(), row._2()));
         return false;
     }
 
+    /** The groups that still have results to give. */
     private Iterator<Tuple2<K, Group<V, W>>> finishMap() {
         insertAll(left);
         context.taskMetrics().incMemoryBytesSpilled(map.memoryBytesSpilled());
         context.taskMetrics().incDiskBytesSpilled(map.diskBytesSpilled());
         context.taskMetrics().incPeakExecutionMemory(map.peakMemoryUsedBytes());
+        synchronized (context.taskMemoryManager()) {
+            if (join.needs() == Join.Needs.MATCHES && map.numSpills() == 0) {
+                // Every result is out. The map still has to be iterated, as that is what frees its memory.
+                map.currentMap_$eq(new SizeTrackingAppendOnlyMap<>());
+            }
+        }
         return map.iterator();
     }
 
@@ -112,10 +143,12 @@ final class HashJoin<K, V, W, R> extends AbstractIterator<Tuple2<K, R>> {
 
     @SuppressWarnings("unchecked")
     private <T> void insertAll(Iterator<Tuple2<K, T>> rows) {
-        map.insertAll(rows.map(row -> {
-            SparkKeys.requireJoinable(row._1());
-            return (Product2<K, Object>) row;
-        }));
+        map.insertAll(rows.map(row -> (Product2<K, Object>) joinable(row)));
+    }
+
+    private static <K, T> Tuple2<K, T> joinable(Tuple2<K, T> row) {
+        SparkKeys.requireJoinable(row._1());
+        return row;
     }
 
     @SuppressWarnings("unchecked")
@@ -128,8 +161,8 @@ final class HashJoin<K, V, W, R> extends AbstractIterator<Tuple2<K, R>> {
         return group;
     }
 
-    /** The values of one key. A list is made only when needed, as most groups never see a left value. */
-    @SuppressWarnings("serial") // the lists are ArrayLists
+    /** The values of one key. Most keys have one right value and no left one, so lists start as small as can be. */
+    @SuppressWarnings("serial") // the lists are serializable
     private static final class Group<V, W> implements Serializable {
         private static final long serialVersionUID = 1;
 
@@ -150,13 +183,16 @@ final class HashJoin<K, V, W, R> extends AbstractIterator<Tuple2<K, R>> {
         }
 
         static <T> List<T> append(@Nullable List<T> values, T value) {
-            List<T> list = values == null ? new ArrayList<>(1) : values;
+            if (values == null) {
+                return Collections.singletonList(value);
+            }
+            List<T> list = values.size() == 1 ? new ArrayList<>(values) : values;
             list.add(value);
             return list;
         }
 
         static <T> List<T> orEmpty(@Nullable List<T> values) {
-            return values == null ? new ArrayList<>(0) : values;
+            return values == null ? Collections.emptyList() : values;
         }
     }
 }

@@ -12,34 +12,43 @@ import scala.Tuple2;
  * One kind of join: what the values that share a key turn into.
  *
  * @param combiner the results for some left values and all the right values of a key
- * @param needsWholeLeft whether it must be given all the left values at once
+ * @param needs what the combiner must be shown
  */
-record Join<V, W, R>(Combiner<V, W, R> combiner, boolean needsWholeLeft) implements Serializable {
+record Join<V, W, R>(Combiner<V, W, R> combiner, Needs needs) implements Serializable {
+    enum Needs {
+        /** Each left value, with the right values that match it. */
+        MATCHES,
+        /** Those, and the right values that nothing matched. */
+        UNMATCHED_RIGHT,
+        /** All of a key's values at once. */
+        WHOLE_GROUPS
+    }
+
     interface Combiner<V, W, R> extends Serializable {
         Iterator<R> combine(List<V> left, List<W> right);
     }
 
     static <V, W> Join<V, W, Tuple2<V, W>> inner() {
-        return new Join<>(Pairs::new, false);
+        return new Join<>(Pairs::new, Needs.MATCHES);
     }
 
     static <V, W> Join<V, W, Tuple2<V, Optional<W>>> leftOuter() {
-        return new Join<>((left, right) -> new Pairs<>(left, orAbsent(right)), false);
+        return new Join<>((left, right) -> new Pairs<>(left, orAbsent(right)), Needs.MATCHES);
     }
 
     static <V, W> Join<V, W, Tuple2<Optional<V>, W>> rightOuter() {
-        return new Join<>((left, right) -> new Pairs<>(orAbsent(left), right), false);
+        return new Join<>((left, right) -> new Pairs<>(orAbsent(left), right), Needs.UNMATCHED_RIGHT);
     }
 
     static <V, W> Join<V, W, Tuple2<Optional<V>, Optional<W>>> fullOuter() {
-        return new Join<>((left, right) -> new Pairs<>(orAbsent(left), orAbsent(right)), false);
+        return new Join<>((left, right) -> new Pairs<>(orAbsent(left), orAbsent(right)), Needs.UNMATCHED_RIGHT);
     }
 
     static <V, W> Join<V, W, Tuple2<Iterable<V>, Iterable<W>>> cogroup() {
         return new Join<>(
                 (left, right) -> List.of(new Tuple2<Iterable<V>, Iterable<W>>(left, right))
                         .iterator(),
-                true);
+                Needs.WHOLE_GROUPS);
     }
 
     private static <T> List<Optional<T>> orAbsent(List<T> values) {

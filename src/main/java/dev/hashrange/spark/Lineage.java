@@ -40,11 +40,8 @@ final class Lineage {
 
     private Lineage() {}
 
-    /**
-     * Finds a step that sees rows in an order that can change, and that may carry something from one key to the next,
-     * as numbering rows does. Spark cannot say so itself: it marks only its own operations as order-sensitive.
-     */
-    static Optional<RDD<?>> orderDependentStep(RDD<?> rdd) {
+    /** Finds a step, since the last shuffle or checkpoint, that cannot be trusted to do the same thing twice. */
+    static Optional<RDD<?>> unrepeatableStep(RDD<?> rdd) {
         Deque<RDD<?>> pending = new ArrayDeque<>(List.of(rdd));
         Set<Integer> seen = new HashSet<>();
         while (!pending.isEmpty()) {
@@ -53,25 +50,29 @@ final class Lineage {
             if (!seen.add(step.id()) || step.isCheckpointed()) {
                 continue;
             }
-            if (isKeyByKey(step)) {
-                // The files of a shuffle hold the same rows for every reader, so the walk ends there.
-                for (Dependency<?> dependency : ScalaInterop.dependencies(step)) {
-                    if (dependency instanceof NarrowDependency) {
-                        pending.push(dependency.rdd());
-                    }
-                }
-            } else if (!step.outputDeterministicLevel().equals(DeterministicLevel.DETERMINATE())) {
+            if (!isRepeatable(step)) {
                 return Optional.of(step);
+            }
+            // The files of a shuffle hold the same rows for every reader, so the walk ends there too.
+            for (Dependency<?> dependency : ScalaInterop.dependencies(step)) {
+                if (dependency instanceof NarrowDependency) {
+                    pending.push(dependency.rdd());
+                }
             }
         }
         return Optional.empty();
     }
 
-    private static boolean isKeyByKey(RDD<?> step) {
-        return step instanceof NarrowRdd
-                || step instanceof ShuffledRDD
-                || (step.scope().isDefined()
-                        && KEY_BY_KEY.contains(step.scope().get().name()));
+    private static boolean isRepeatable(RDD<?> step) {
+        String operation = step.scope().isDefined() ? step.scope().get().name() : "";
+        if (step instanceof NarrowRdd || step instanceof ShuffledRDD || KEY_BY_KEY.contains(operation)) {
+            return true;
+        }
+        // Spark takes a caller's function for repeatable. But one that sees a whole partition may number its rows, or
+        // ask the TaskContext which partition it is, and there it would be told the reader's.
+        return !operation.startsWith("mapPartitions")
+                && !operation.startsWith("zipPartitions")
+                && step.outputDeterministicLevel().equals(DeterministicLevel.DETERMINATE());
     }
 
     /** Whether computing it only reads files back, running none of the caller's code. */

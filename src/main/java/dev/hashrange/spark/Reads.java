@@ -47,13 +47,6 @@ final class Reads {
         return from().hashCount(input) / hashes;
     }
 
-    boolean readsEachInputOnce() {
-        long reads = IntStream.range(0, to().partitions())
-                .mapToLong(output -> inputsOf(output).length)
-                .sum();
-        return reads == from().partitions();
-    }
-
     /** The executors from which an output has the least to fetch; none if none holds any of its inputs. */
     List<String> nearest(int output, IntFunction<List<String>> holdersOf) {
         Map<String, Double> scores = new LinkedHashMap<>();

@@ -51,12 +51,12 @@ class RepartitionedRdd<K, V> extends NarrowRdd<K, V> implements ScalaInterop.Pre
 
     @Override
     public Seq<String> getPreferredLocations(Partition split) {
+        if (context().isLocal() || from.equals(to)) {
+            return ScalaInterop.seq(List.of());
+        }
         // Left to itself, Spark would go to the first input, however little of it is wanted.
-        return ScalaInterop.seq(reads.nearest(
-                split.index(),
-                input -> CachedBlock.find(source(), input)
-                        .map(CachedBlock::executors)
-                        .orElse(List.of())));
+        return ScalaInterop.seq(
+                reads.nearest(split.index(), input -> CachedBlock.holders(CachedBlock.find(source(), input))));
     }
 
     @Override
@@ -85,17 +85,26 @@ class RepartitionedRdd<K, V> extends NarrowRdd<K, V> implements ScalaInterop.Pre
         @Override
         public boolean hasNext() {
             while (next == null) {
-                if (rows != null && rows.hasNext()) {
-                    Tuple2<K, V> row = rows.next();
-                    next = destinationOf(row._1()) == output ? row : null;
-                } else if (opened < inputs.length) {
+                next = rows == null ? null : firstWanted(rows);
+                if (next == null) {
+                    if (opened == inputs.length) {
+                        return false;
+                    }
                     input = inputs[opened].index();
                     rows = source().iterator(inputs[opened++], context);
-                } else {
-                    return false;
                 }
             }
             return true;
+        }
+
+        private @Nullable Tuple2<K, V> firstWanted(Iterator<Tuple2<K, V>> candidates) {
+            while (candidates.hasNext()) {
+                Tuple2<K, V> row = candidates.next();
+                if (destinationOf(row._1()) == output) {
+                    return row;
+                }
+            }
+            return null;
         }
 
         @Override

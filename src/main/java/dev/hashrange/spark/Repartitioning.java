@@ -66,7 +66,8 @@ final class Repartitioning {
         RDD<Tuple2<K, V>> source = rdd.rdd();
         while (source instanceof RepartitionedRdd<K, V> view
                 && !CachedBlock.isPersisted(view)
-                && view.checkpointData().isEmpty()) {
+                && view.checkpointData().isEmpty()
+                && HashTraits.agree(view.sourceLayout().hashFunction(), to.hashFunction())) {
             source = view.source();
             from = view.sourceLayout();
         }

@@ -62,9 +62,11 @@ final class ScalaInterop {
     }
 
     /** Where the scheduler would like to compute a partition, given its cache and its ancestors. */
-    static List<TaskLocation> preferredLocations(RDD<?> rdd, int partition) {
+    static List<String> preferredLocations(RDD<?> rdd, int partition) {
         Class<?>[] types = {RDD.class, int.class};
-        return call(SparkContext.class, "getPreferredLocs", types, rdd.context(), rdd, partition);
+        List<TaskLocation> locations =
+                call(SparkContext.class, "getPreferredLocs", types, rdd.context(), rdd, partition);
+        return locations.stream().map(TaskLocation::toString).toList();
     }
 
     static List<BlockManagerId> locations(BlockLocationsAndStatus block) {

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The rules of {@link ShuffleMode#AUTO}: read in place unless that could be wrong, or slower than a shuffle. */
 final class ShufflePolicy {
-    // The time to read rows once, as a fraction of the time to shuffle them. Measured by benchmarks/spark, rounded up.
-    private static final double LOCAL_OBJECTS = 0.08;
+    // The time to read rows once, as a fraction of the time to shuffle them. Estimated from benchmarks/spark.
+    private static final double LOCAL_OBJECTS = 0.12;
     private static final double LOCAL_BYTES = 0.3;
     private static final double REMOTE_BYTES = 0.45;
     private static final double REMOTE_OBJECTS = 0.85;
@@ -34,62 +34,69 @@ final class ShufflePolicy {
             return Optional.of(tooManyReads(fanOut));
         }
         List<Optional<CachedBlock>> blocks = CachedBlock.load(source);
-        Optional<RDD<?>> step = Lineage.orderDependentStep(source);
+        if (!blocks.stream().allMatch(Optional::isPresent) && !Lineage.isStored(source)) {
+            return Optional.of("it is not wholly cached, so every reader would run the code that computes it");
+        }
+        Optional<RDD<?>> step = Lineage.unrepeatableStep(source);
         if (step.isPresent()) {
-            return Optional.of(step.get() + " may depend on the order of its rows, and so come out differently if"
-                    + " computed again; checkpoint() or localCheckpoint() would rule that out");
+            return Optional.of(step.get() + " could come out differently if its cache were lost and it were computed"
+                    + " again; checkpoint() or localCheckpoint() would rule that out");
         }
         Reads reads = new Reads(plan);
-        if (blocks.stream().allMatch(Optional::isPresent) || Lineage.isStored(source)) {
-            return reasonFromCost(
-                    reads,
-                    blocks,
-                    runners(reads, blocks, partner),
-                    source.context().isLocal());
-        }
-        int busyCores = Math.min(plan.from().partitions(), source.context().defaultParallelism());
-        if (reads.readsEachInputOnce() && plan.to().partitions() >= busyCores) {
-            return Optional.empty();
-        }
-        return Optional.of("it is not wholly cached, and would be computed more than once or on fewer cores");
+        return reasonFromCost(
+                reads, blocks, runners(reads, blocks, partner), source.context().isLocal());
     }
 
-    /** The executors on which each output will be computed, as far as is known. */
+    /** The executors on which each output will be computed. Only its own inputs count if its partner has no wish. */
     private static IntFunction<List<String>> runners(
             Reads reads, List<Optional<CachedBlock>> blocks, @Nullable RDD<?> partner) {
-        return partner == null ? output -> reads.nearest(output, holders(blocks)) : holders(CachedBlock.load(partner));
-    }
-
-    private static IntFunction<List<String>> holders(List<Optional<CachedBlock>> blocks) {
-        return partition -> blocks.get(partition).map(CachedBlock::executors).orElse(List.of());
+        IntFunction<List<String>> nearest =
+                output -> reads.nearest(output, input -> CachedBlock.holders(blocks.get(input)));
+        if (partner == null) {
+            return nearest;
+        }
+        // The scheduler's idea of a cache can be one job old, so the blocks are asked first.
+        List<Optional<CachedBlock>> partnerBlocks = CachedBlock.load(partner);
+        return output -> {
+            List<String> wish = partnerBlocks
+                    .get(output)
+                    .map(CachedBlock::executors)
+                    .orElseGet(() -> ScalaInterop.preferredLocations(partner, output));
+            return wish.isEmpty() ? nearest.apply(output) : wish;
+        };
     }
 
     private static Optional<String> reasonFromCost(
             Reads reads, List<Optional<CachedBlock>> blocks, IntFunction<List<String>> runners, boolean oneJvm) {
         double amplification = 0;
+        double fetched = 0;
         double cost = 0;
         for (int output = 0; output < reads.to().partitions(); output++) {
             List<String> runner = runners.apply(output);
             for (int input : reads.inputsOf(output)) {
-                amplification += reads.sizeOf(input);
-                cost += reads.sizeOf(input)
-                        * blocks.get(input)
-                                .map(block -> costOf(block, oneJvm || !Collections.disjoint(block.executors(), runner)))
-                                .orElse(LOCAL_BYTES);
+                CachedBlock block = blocks.get(input).orElse(null);
+                boolean isRemote = !oneJvm && block != null && Collections.disjoint(block.executors(), runner);
+                double size = reads.sizeOf(input);
+                amplification += size;
+                fetched += isRemote ? size : 0;
+                cost += size * costOf(block != null && block.isObjects(), isRemote);
             }
         }
-        return cost > 1 ? Optional.of(tooManyReads(amplification)) : Optional.empty();
+        if (cost <= 1) {
+            return Optional.empty();
+        }
+        String where = String.format(Locale.ROOT, ", %.1f of them from another executor's cache", fetched);
+        return Optional.of(tooManyReads(amplification) + (fetched > 0 ? where : ""));
     }
 
-    private static double costOf(CachedBlock block, boolean isLocal) {
-        if (block.isObjects()) {
-            return isLocal ? LOCAL_OBJECTS : REMOTE_OBJECTS;
+    private static double costOf(boolean isObjects, boolean isRemote) {
+        if (isObjects) {
+            return isRemote ? REMOTE_OBJECTS : LOCAL_OBJECTS;
         }
-        return isLocal ? LOCAL_BYTES : REMOTE_BYTES;
+        return isRemote ? REMOTE_BYTES : LOCAL_BYTES;
     }
 
     private static String tooManyReads(double amplification) {
-        return String.format(
-                Locale.ROOT, "reading each row %.1f times, as and where it is stored, would be slower", amplification);
+        return String.format(Locale.ROOT, "it would be slower to read each row %.1f times", amplification);
     }
 }

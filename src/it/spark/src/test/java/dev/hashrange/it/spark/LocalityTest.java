@@ -81,6 +81,8 @@ class LocalityTest {
         JavaPairRDD<String, Integer> far = cachedOn("11110000");
 
         assertThat(newShuffles(PairRdds.join(narrow, near))).isZero();
+        assertThat(newShuffles(PairRdds.join(narrow, near.mapValues(value -> value))))
+                .isZero();
         assertThat(newShuffles(PairRdds.join(narrow, far))).isOne();
         assertThat(executorsOf(PairRdds.join(narrow, far, ShuffleMode.NEVER))).isEqualTo("11110000");
     }

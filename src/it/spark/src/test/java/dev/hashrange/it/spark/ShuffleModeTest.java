@@ -49,12 +49,12 @@ class ShuffleModeTest {
         return placed(ROWS, range(2)).persist(level);
     }
 
-    private static JavaPairRDD<String, Integer> computed(int partitions) {
-        return placed(ROWS, range(partitions)).mapValues(value -> value + 1);
+    private static JavaPairRDD<String, Integer> computed() {
+        return placed(ROWS, range(2)).mapValues(value -> value + 1);
     }
 
     private static JavaPairRDD<String, Integer> partlyCached() {
-        JavaPairRDD<String, Integer> rdd = computed(2).cache();
+        JavaPairRDD<String, Integer> rdd = computed().cache();
         rdd.count();
         evict(rdd, 1);
         return rdd;
@@ -86,25 +86,20 @@ class ShuffleModeTest {
                 change("disk", () -> stored(StorageLevel.DISK_ONLY()), range(8), "each row 4.0 times"),
                 change("shuffle files", () -> placed(ROWS, range(2)), range(3), ""),
                 change("shuffle files", () -> placed(ROWS, range(2)), range(8), "each row 4.0 times"),
-                change("computed", () -> computed(4), range(2), ""),
-                change("computed", () -> computed(4), range(1), "on fewer cores"),
-                change("computed", () -> computed(2), range(3), "not wholly cached"),
+                change("computed", () -> computed(), range(3), "not wholly cached"),
                 change("partly cached", ShuffleModeTest::partlyCached, range(3), "not wholly cached"),
-                change("filtered", () -> computed(2).filter(row -> row._2() > 9).cache(), range(3), ""),
+                change("filtered", () -> computed().filter(row -> row._2() > 9).cache(), range(3), ""),
                 change(
                         "grouped",
-                        () -> computed(2).groupByKey().mapValues(group -> 1).cache(),
+                        () -> computed().groupByKey().mapValues(group -> 1).cache(),
                         range(3),
                         ""),
                 change(
                         "joined",
-                        () -> computed(2)
-                                .join(computed(2))
-                                .mapValues(Tuple2::_1)
-                                .cache(),
+                        () -> computed().join(computed()).mapValues(Tuple2::_1).cache(),
                         range(3),
                         ""),
-                change("sampled", () -> computed(2).sample(false, 0.5, 1).cache(), range(3), "order of its rows"),
+                change("sampled", () -> computed().sample(false, 0.5, 1).cache(), range(3), "come out differently"),
                 change("barrier", ShuffleModeTest::barrier, range(3), "barrier stage"),
                 change("no layout", () -> unplaced(ROWS).cache(), range(3), "has no SparkPartitioner"),
                 change("other hash", () -> cached(ROWS, Preset.KAFKA_JAVA.layout(2)), range(3), "its hash function"));
@@ -148,7 +143,7 @@ class ShuffleModeTest {
 
     @Test
     void theCallerCanForceEitherWay() {
-        JavaPairRDD<String, Integer> uncached = computed(2);
+        JavaPairRDD<String, Integer> uncached = computed();
         JavaPairRDD<String, Integer> cached = cached(ROWS, range(3));
         List<String> expected = sorted(uncached.join(cached).collect());
 

@@ -29,6 +29,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.HashPartitioner;
+import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.util.LongAccumulator;
 import org.junit.jupiter.api.Tag;
@@ -83,6 +84,31 @@ class SilentLossTest {
 
         assertThat(byPartition(result)).isEqualTo(before);
         assertThat(distinctNumbers(result)).isEqualTo(ROWS.size());
+    }
+
+    @Test
+    void aParentThatAsksForItsPartitionIdIsNeverComputedByAnotherPartitionsTask() {
+        List<Integer> ids = List.of(0, 1, 2);
+        JavaPairRDD<String, Integer> source = spark().parallelize(ids, 3)
+                .mapPartitionsToPair(unused -> ROWS.stream()
+                        .filter(row ->
+                                SparkPartitioner.hashRange(3).getPartition(row._1()) == TaskContext.getPartitionId())
+                        .iterator());
+        JavaPairRDD<String, Integer> parent =
+                PairRdds.assumePartitioned(source, range(3)).cache();
+        JavaPairRDD<String, Integer> result = PairRdds.repartition(parent, 4);
+        parent.unpersist(true);
+
+        assertThat(sorted(result.collect())).isEqualTo(sorted(ROWS));
+    }
+
+    @Test
+    void anAssumedHashIsNotMistakenForTheOneBeneathIt() {
+        JavaPairRDD<String, Integer> single = PairRdds.repartition(cached(ROWS, range(2)), 1);
+        JavaPairRDD<String, Integer> assumed = PairRdds.assumePartitioned(single, Preset.KAFKA_JAVA.layout(1));
+
+        assertThat(byPartition(PairRdds.repartition(assumed, 3, ShuffleMode.NEVER)))
+                .isEqualTo(byPartition(placed(ROWS, Preset.KAFKA_JAVA.layout(3))));
     }
 
     @Test
