@@ -177,6 +177,27 @@ class LayoutTextTest {
     }
 
     @Test
+    void everyLegalNameCanBeReadBack() {
+        for (String name : List.of("azAZ09._-", "scheme", "table", "murmur3", "-", "n".repeat(64))) {
+            Layout layout = RangeTable.even(2, named(name, OWN));
+            assertThat(Layout.parse(layout.toText(), OWN)).isEqualTo(layout);
+        }
+    }
+
+    @Test
+    void anErrorAtTheEndOfALineIsOnThatLine() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Layout.parse("hashrange/1\npartitions=0\n\n"))
+                .withMessageContaining("line 2, column 12");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Layout.parse("hashrange/1\r?\rpartitions=1"))
+                .withMessageContaining("line 2, column 1");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Layout.parse("hashrange/1\n?\npartitions=1"))
+                .withMessageContaining("line 2, column 1");
+    }
+
+    @Test
     void theWrongHashIsRefused() {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Layout.parse(OWN_TEXT))

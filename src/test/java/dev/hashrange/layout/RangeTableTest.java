@@ -62,6 +62,15 @@ class RangeTableTest {
     }
 
     @Test
+    void spareHashesGoToSettledPartitionsWhenNoOtherCanTakeThem() {
+        long sixth = (1L << 32) / 6;
+        RangeTable table = RangeTable.weighted(new double[] {sixth, sixth, sixth, sixth, sixth, sixth, 4})
+                .resize(6);
+        assertThat(IntStream.range(0, 6).mapToLong(p -> table.hashCount(p) - sixth))
+                .containsExactly(0L, 0L, 1L, 1L, 1L, 1L);
+    }
+
+    @Test
     void aPartitionThatAlreadyHasItsShareIsLeftAlone() {
         double[] weights = {2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2};
         RangeTable before = RangeTable.weighted(weights);

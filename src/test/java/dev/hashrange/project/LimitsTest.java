@@ -76,6 +76,9 @@ class LimitsTest {
             assertThat(plan.movedFraction()).isGreaterThan(0.99);
             assertThat(plan.independentGroups()).hasSize(1);
         }
+        RepartitionPlan toTable = RepartitionPlan.between(HASH_MODULUS.layout(999_983), RangeTable.even(200_000));
+        assertThat(toTable.maxFanOut()).isEqualTo(4296);
+        assertThat(toTable.independentGroups()).hasSize(1);
         assertThat(RepartitionPlan.of(HASH_RANGE, 1_000_000, 1_000_000).independentGroups())
                 .hasSize(1_000_000);
     }
