@@ -11,6 +11,7 @@ import dev.hashrange.layout.Scheme;
 import dev.hashrange.plan.RepartitionPlan;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
@@ -29,19 +30,19 @@ final class BulkRows {
             rows.add(new Row("Grouping", "long[] into " + n)
                     .ours(() -> {
                         long[] keys = Inputs.longs(KEYS);
-                        return out -> Grouping.ofKeys(keys, layout);
+                        return out -> read(Grouping.ofKeys(keys, layout));
                     })
                     .peer("groupingBy", groupingBy));
             rows.add(new Row("Grouping", "List<Long> into " + n)
                     .ours(() -> {
                         List<Long> keys = boxedLongs();
-                        return out -> Grouping.splitByLong(keys, key -> key, layout);
+                        return out -> read(Grouping.splitByLong(keys, key -> key, layout));
                     })
                     .peer("groupingBy", groupingBy));
             rows.add(new Row("Grouping", "List<String> into " + n)
                     .ours(() -> {
                         List<String> keys = List.of(Inputs.texts(KEYS));
-                        return out -> Grouping.splitByText(keys, key -> key, layout);
+                        return out -> read(Grouping.splitByText(keys, key -> key, layout));
                     })
                     .peer("groupingBy", () -> groupingBy(List.of(Inputs.texts(KEYS)), key -> hash4j.place(key, n))));
         }
@@ -92,6 +93,28 @@ final class BulkRows {
     }
 
     private static <T> Pass groupingBy(List<T> keys, ToIntFunction<T> place) {
-        return out -> keys.stream().collect(Collectors.groupingBy(place::applyAsInt));
+        return out -> read(
+                keys.stream().collect(Collectors.groupingBy(place::applyAsInt)).values());
+    }
+
+    /** Visits every row, as our lists are views whose cost would otherwise not show. */
+    private static <T> int read(Collection<List<T>> groups) {
+        int present = 0;
+        for (List<T> group : groups) {
+            for (int i = 0; i < group.size(); i++) {
+                present += group.get(i) == null ? 0 : 1;
+            }
+        }
+        return present;
+    }
+
+    private static int read(Grouping grouping) {
+        int sum = 0;
+        for (int partition = 0; partition < grouping.partitions(); partition++) {
+            for (int at = grouping.start(partition), end = grouping.end(partition); at < end; at++) {
+                sum += grouping.rowAt(at);
+            }
+        }
+        return sum;
     }
 }

@@ -39,7 +39,8 @@ public final class Main {
                 .warmupTime(time)
                 .measurementIterations(iterations)
                 .measurementTime(time)
-                .jvmArgs("-Xms1g", "-Xmx1g", "-XX:+UseG1GC", "-XX:+UseTransparentHugePages")
+                // A small young generation is soon reused, so peers that allocate pay for no page faults.
+                .jvmArgs("-Xms1g", "-Xmx1g", "-Xmn64m", "-XX:+UseG1GC")
                 .addProfiler(GCProfiler.class)
                 .shouldFailOnError(true);
         List<Row> rows = Race.rows();
