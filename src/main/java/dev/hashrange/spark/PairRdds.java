@@ -16,8 +16,9 @@ import scala.Tuple2;
  *
  * <p><b>When it shuffles.</b> Two layouts are related if they have the same hash function. Between related layouts, each
  * new partition can read the few old ones that overlap it. {@link ShuffleMode#AUTO} does so if the input is cached or
- * stored, unless that would be slower or the input could come out differently when computed again; otherwise it shuffles and logs why, at INFO. To decide, it may
- * run a job that fills the cache of an input that is persisted but not yet computed.
+ * stored, unless that would be slower or the input could come out differently when computed again. Otherwise it
+ * shuffles and logs why, at INFO. To decide, it may run a job that fills the cache of an input that is persisted but not
+ * yet computed.
  *
  * <p><b>Joins</b> give the same rows as Spark's. Of the sides that have a partitioner, the one with more partitions
  * keeps it (the left, on a tie), and the result has it too. If there is none, or the other side has ten times the

@@ -133,7 +133,8 @@ class RepartitionedRdd<K, V> extends NarrowRdd<K, V> implements ScalaInterop.Pre
                         "Key " + SparkKeys.describe(key) + " is in partition " + input + " of RDD "
                                 + source().id() + ", but its layout (" + fromLayout + ") puts it in partition " + home
                                 + ". Either assumePartitioned was given the wrong layout or order of partitions, or keys were"
-                                + " changed in place or under preservesPartitioning. ShuffleMode.ALWAYS places rows afresh");
+                                + " changed in place or under preservesPartitioning."
+                                + " To place the rows afresh, repartition with ShuffleMode.ALWAYS");
             }
         }
     }

@@ -5,7 +5,7 @@ public enum ShuffleMode {
     /** Reads in place where that is both safe and expected to be faster. Otherwise shuffles, and logs why. */
     AUTO,
 
-    /** Shuffles. The rows' present placement is not relied on, so this also repairs an RDD that misreports it. */
+    /** Shuffles. A repartition then ignores where rows are now, so it also repairs an RDD that misreports that. */
     ALWAYS,
 
     /**
