@@ -76,6 +76,7 @@ class SparkPartitionerTest {
 
     @ParameterizedTest
     @MethodSource("layouts")
+    @SuppressWarnings("UnnecessaryStringBuilder")
     void aPlainKeyGoesWhereTheLayoutPutsIt(Layout layout) {
         SparkPartitioner partitioner = SparkPartitioner.of(layout);
         for (int i = -50; i < 50; i++) {
