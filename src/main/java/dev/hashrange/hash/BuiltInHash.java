@@ -38,6 +38,12 @@ interface BuiltInHash extends HashFunction, HashTraits {
         return hash(text, 0, length);
     }
 
+    /** A built-in function prints as its stored name. */
+    @Override
+    default String storedName() {
+        return toString();
+    }
+
     /** Returns the error for a key type that the imitated system has no stable answer for. */
     default IllegalArgumentException refusal(String keyType, String reason) {
         return new IllegalArgumentException(storedName() + " cannot place " + keyType + " keys: " + reason);

@@ -32,12 +32,7 @@ record Crc32() implements BuiltInHash {
     }
 
     @Override
-    public String storedName() {
-        return "crc32";
-    }
-
-    @Override
     public String toString() {
-        return storedName();
+        return "crc32";
     }
 }

@@ -54,12 +54,7 @@ record FlinkKeyGroups(int groups) implements BuiltInHash {
     }
 
     @Override
-    public String storedName() {
-        return NAME_PREFIX + groups;
-    }
-
-    @Override
     public String toString() {
-        return storedName();
+        return NAME_PREFIX + groups;
     }
 }

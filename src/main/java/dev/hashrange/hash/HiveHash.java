@@ -73,12 +73,7 @@ enum HiveHash implements BuiltInHash {
     }
 
     @Override
-    public String storedName() {
-        return Names.of(this);
-    }
-
-    @Override
     public String toString() {
-        return storedName();
+        return Names.of(this);
     }
 }

@@ -34,12 +34,7 @@ record JavaHashCode() implements BuiltInHash {
     }
 
     @Override
-    public String storedName() {
-        return "java-hashcode";
-    }
-
-    @Override
     public String toString() {
-        return storedName();
+        return "java-hashcode";
     }
 }

@@ -70,12 +70,7 @@ record KafkaMurmur2() implements BuiltInHash {
     }
 
     @Override
-    public String storedName() {
-        return "kafka-murmur2";
-    }
-
-    @Override
     public String toString() {
-        return storedName();
+        return "kafka-murmur2";
     }
 }

@@ -44,12 +44,7 @@ enum SerializedKeyHash implements BuiltInHash {
     }
 
     @Override
-    public String storedName() {
-        return Names.of(this);
-    }
-
-    @Override
     public String toString() {
-        return storedName();
+        return Names.of(this);
     }
 }

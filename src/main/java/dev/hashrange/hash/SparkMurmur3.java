@@ -33,12 +33,7 @@ record SparkMurmur3() implements BuiltInHash {
     }
 
     @Override
-    public String storedName() {
-        return "spark-murmur3";
-    }
-
-    @Override
     public String toString() {
-        return storedName();
+        return "spark-murmur3";
     }
 }
