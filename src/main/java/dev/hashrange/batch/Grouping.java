@@ -5,6 +5,7 @@ import dev.hashrange.internal.LazyList;
 import dev.hashrange.layout.Layout;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
@@ -171,8 +172,39 @@ public final class Grouping {
     }
 
     /**
-     * Splits a list by a {@code long} key. Some presets place an {@code int} and the equal {@code long} apart; for
-     * their {@code int} keys, use {@link #splitByPartition}.
+     * Splits a list by a UUID key.
+     *
+     * @param <T> the type of a row
+     * @param rows the batch
+     * @param key gives a row's key
+     * @param layout where keys go
+     * @return a read-only list of rows for each partition
+     * @throws NullPointerException if a key is null
+     * @throws IllegalArgumentException if the layout has more than 2^24 partitions, or refuses this type of key
+     */
+    public static <T> List<List<T>> splitByUuid(List<? extends T> rows, Function<? super T, UUID> key, Layout layout) {
+        T[] copy = snapshot(rows);
+        return splitCopy(copy, layout.partitions(), row -> layout.partition(present(key.apply(copy[row]), row)));
+    }
+
+    /**
+     * Splits a list by an {@code int} key.
+     *
+     * @param <T> the type of a row
+     * @param rows the batch
+     * @param key gives a row's key
+     * @param layout where keys go
+     * @return a read-only list of rows for each partition
+     * @throws IllegalArgumentException if the layout has more than 2^24 partitions, or refuses this type of key
+     */
+    public static <T> List<List<T>> splitByInt(List<? extends T> rows, ToIntFunction<? super T> key, Layout layout) {
+        T[] copy = snapshot(rows);
+        return splitCopy(copy, layout.partitions(), row -> layout.partition(key.applyAsInt(copy[row])));
+    }
+
+    /**
+     * Splits a list by a {@code long} key. Some presets place an {@code int} and the equal {@code long} apart, so use
+     * {@link #splitByInt} for those.
      *
      * @param <T> the type of a row
      * @param rows the batch

@@ -6,6 +6,7 @@ import dev.hashrange.hash.HashFunction;
 import dev.hashrange.internal.HashTraits;
 import dev.hashrange.internal.Names;
 import java.util.HexFormat;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one stored layout. Memory follows the length of the text, never a count that the text claims. */
@@ -14,7 +15,7 @@ final class LayoutParser {
     private final @Nullable HashFunction given;
 
     LayoutParser(String text, @Nullable HashFunction given) {
-        this.text = new TextCursor(text);
+        this.text = new TextCursor(Objects.requireNonNull(text, "the layout text is null"));
         this.given = given;
     }
 
@@ -57,7 +58,7 @@ final class LayoutParser {
 
     private void version() {
         if (!text.accept("hashrange")) {
-            throw text.expected("'hashrange/" + LayoutWriter.FORMAT + "'");
+            throw text.expected("'hashrange/" + LayoutWriter.FORMAT + "', as toText() writes it");
         }
         text.expect('/');
         int at = text.next();

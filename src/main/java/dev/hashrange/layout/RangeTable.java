@@ -355,12 +355,14 @@ public final class RangeTable implements Layout {
     /**
      * Describes the table in a few words, however large it is.
      *
-     * @return such as {@code table(16, 24 intervals)}
+     * @return such as {@code table(16, 20 intervals)}, which also counts any partitions that own no hashes
      */
     @Override
     public String toString() {
         String intervals = segments.size() + (segments.size() == 1 ? " interval" : " intervals");
-        return "table(" + partitions + ", " + intervals + LayoutWriter.hashSuffix(hash) + ")";
+        int empty = partitions - segments.ownerCount();
+        return "table(" + partitions + ", " + intervals + (empty > 0 ? ", " + empty + " without hashes" : "")
+                + LayoutWriter.hashSuffix(hash) + ")";
     }
 
     /**

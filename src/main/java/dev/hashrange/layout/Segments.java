@@ -5,6 +5,7 @@ import static dev.hashrange.layout.HashInterval.SPACE;
 import dev.hashrange.internal.Checks;
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,12 @@ final class Segments implements Serializable {
 
     int owner(int segment) {
         return owners[segment];
+    }
+
+    int ownerCount() {
+        BitSet seen = new BitSet();
+        Arrays.stream(owners).forEach(seen::set);
+        return seen.cardinality();
     }
 
     HashInterval interval(int segment) {

@@ -90,6 +90,9 @@ public final class Transfer {
      * can be stored; it has the new layout's count, or more while partitions that will be dropped still own hashes.
      * After the last transfer that {@linkplain #moves moves}, it places every key as the new layout does.
      *
+     * <p>To resume, plan from the stored table to the goal. To roll back, plan from it to the original layout, and carry
+     * that plan out in the same way.
+     *
      * @param current the table in use, which starts as {@code RangeTable.of(plan.from())}
      * @return the table to use from now on
      * @throws IllegalArgumentException if {@code current} has another hash function, or gives one of these hashes to a
@@ -97,30 +100,14 @@ public final class Transfer {
      * @throws IllegalStateException if the transfer has no {@link #intervals()}
      */
     public RangeTable applyTo(RangeTable current) {
-        return route(current, output, plan.to());
-    }
-
-    /**
-     * Rolls one step of a cutover back: once the data is with the input again, routes this transfer's hashes there. It is
-     * {@link #applyTo} towards the old layout.
-     *
-     * @param current the table in use
-     * @return the table to use from now on
-     * @throws IllegalArgumentException if {@code current} cannot be a stage of this plan
-     * @throws IllegalStateException if the transfer has no {@link #intervals()}
-     */
-    public RangeTable undoIn(RangeTable current) {
-        return route(current, input, plan.from());
-    }
-
-    private RangeTable route(RangeTable current, int owner, Layout goal) {
         List<HashInterval> intervals = intervals();
+        Layout goal = plan.to();
         if (!HashTraits.agree(current.hashFunction(), goal.hashFunction())) {
             throw new IllegalArgumentException(current + " has another hash function than " + goal);
         }
         intervals.forEach(interval -> checkOwners(current, interval));
         RangeTable routed = current.withPartitions(Math.max(current.partitions(), goal.partitions()))
-                .assignAll(intervals, owner);
+                .assignAll(intervals, output);
         int partitions = routed.partitions();
         while (partitions > goal.partitions() && routed.hashCount(partitions - 1) == 0) {
             partitions--;

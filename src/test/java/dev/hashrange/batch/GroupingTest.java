@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.ListIterator;
 import java.util.Random;
+import java.util.UUID;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -90,6 +91,11 @@ class GroupingTest {
         assertThat(filtered(rows.size(), partitions, row -> layout.partition(ints[row])))
                 .isEqualTo(Grouping.ofKeys(ints, layout).split(rows))
                 .isEqualTo(Grouping.splitByPartition(rows, row -> layout.partition(ints[row]), partitions));
+        Layout kafka = Preset.KAFKA_JAVA.layout(partitions); // which tells an int from the equal long
+        assertThat(filtered(rows.size(), partitions, row -> kafka.partition(ints[row])))
+                .isEqualTo(Grouping.splitByInt(rows, row -> ints[row], kafka));
+        assertThat(filtered(rows.size(), partitions, row -> kafka.partition(new UUID(row, longs[row]))))
+                .isEqualTo(Grouping.splitByUuid(rows, row -> new UUID(row, longs[row]), kafka));
         assertThat(filtered(rows.size(), partitions, row -> layout.partition(longs[row])))
                 .isEqualTo(Grouping.ofKeys(longs, layout).split(rows))
                 .isEqualTo(Grouping.splitByLong(rows, row -> longs[row], layout));

@@ -115,6 +115,7 @@ class LayoutTest {
         assertThat(HASH_RANGE.layout(12)).hasToString("hash-range(12)");
         assertThat(HASH_RANGE.narrowLayout(3, 4)).hasToString("hash-range(3, murmur3, top 4 bits)");
         assertThat(HASH_RANGE.layout(2, (key, offset, length) -> length)).hasToString("hash-range(2, unnamed hash)");
+        assertThat(RangeTable.even(12).withPartitions(16)).hasToString("table(16, 12 intervals, 4 without hashes)");
         assertThat(RangeTable.even(1)).hasToString("table(1, 1 interval)");
         assertThat(RangeTable.even(3, crc32())).hasToString("table(3, 3 intervals, crc32)");
     }

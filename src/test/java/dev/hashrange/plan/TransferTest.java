@@ -40,9 +40,13 @@ class TransferTest {
             current = RangeTable.parse(next.toText());
         }
         assertThat(current).isEqualTo(to);
-        Collections.shuffle(transfers, random);
-        for (Transfer transfer : transfers) {
-            current = transfer.undoIn(current);
+
+        current = from;
+        for (Transfer transfer : transfers.subList(0, random.nextInt(transfers.size() + 1))) {
+            current = transfer.applyTo(current);
+        }
+        for (Transfer back : RepartitionPlan.between(current, from).transfers().toList()) {
+            current = back.applyTo(current);
         }
         assertThat(current).isEqualTo(from);
     }
@@ -84,7 +88,7 @@ class TransferTest {
                 .isThrownBy(() -> transfer.applyTo(strayHash))
                 .withMessageContainingAll("2 -> 3", "ffffffff", "partition 0");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> transfer.undoIn(RangeTable.even(3, crc32())))
+                .isThrownBy(() -> transfer.applyTo(RangeTable.even(3, crc32())))
                 .withMessageContaining("another hash function");
     }
 }
