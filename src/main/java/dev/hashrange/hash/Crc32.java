@@ -4,31 +4,61 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.zip.CRC32;
 
-/** IEEE CRC-32 with the standard encodings. */
+/** IEEE CRC-32 with the standard encodings. Numbers and UUIDs use a table, as the JDK would need them in an array. */
 record Crc32() implements BuiltInHash {
     static final Crc32 INSTANCE = new Crc32();
 
-    @Override
-    public int hash(byte[] key, int offset, int length) {
-        Objects.checkFromIndexSize(offset, length, key.length);
+    /** What each value of each byte of a word adds to the CRC, which is linear, so the JDK's answers give it. */
+    private static final int[] TERMS = terms();
+
+    private static int[] terms() {
+        int[] terms = new int[8 * 256];
+        for (int i = 0; i < terms.length; i++) {
+            byte[] word = new byte[8];
+            word[i / 256] = (byte) i;
+            terms[i] = byJdk(word, 0, 8) ^ byJdk(new byte[8], 0, 8);
+        }
+        return terms;
+    }
+
+    private static int byJdk(byte[] key, int offset, int length) {
         CRC32 crc = new CRC32(); // never escapes, so the JIT does not allocate it
         crc.update(key, offset, length);
         return (int) crc.getValue();
     }
 
+    /** Takes in eight bytes, little-endian. The state is the complement of the CRC so far. */
+    private static int step(int state, long bytes) {
+        int low = (int) bytes ^ state;
+        int high = (int) (bytes >>> 32);
+        return termsOf(high, 4 * 256) ^ termsOf(low, 0);
+    }
+
+    private static int termsOf(int bytes, int first) {
+        return (TERMS[first + (bytes & 0xff)] ^ TERMS[first + 256 + ((bytes >>> 8) & 0xff)])
+                ^ (TERMS[first + 512 + ((bytes >>> 16) & 0xff)] ^ TERMS[first + 768 + (bytes >>> 24)]);
+    }
+
+    @Override
+    public int hash(byte[] key, int offset, int length) {
+        Objects.checkFromIndexSize(offset, length, key.length);
+        return byJdk(key, offset, length);
+    }
+
+    @Override
+    public int hash(byte[] key) {
+        return byJdk(key, 0, key.length);
+    }
+
     @Override
     public int hash(long key) {
-        byte[] bytes = Scratch.of(8);
-        LittleEndian.putLong(bytes, 0, key);
-        return hash(bytes, 0, 8);
+        return ~step(-1, key);
     }
 
     @Override
     public int hash(UUID key) {
-        byte[] bytes = Scratch.of(16);
-        LittleEndian.putLong(bytes, 0, Long.reverseBytes(key.getMostSignificantBits()));
-        LittleEndian.putLong(bytes, 8, Long.reverseBytes(key.getLeastSignificantBits()));
-        return hash(bytes, 0, 16);
+        int state = step(-1, Long.reverseBytes(key.getMostSignificantBits()));
+        return ~step(state, Long.reverseBytes(key.getLeastSignificantBits()));
     }
 
     @Override

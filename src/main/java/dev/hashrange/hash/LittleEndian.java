@@ -5,7 +5,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/** Several bytes of an array in one load or store. */
+/** Several bytes of an array in one load. */
 final class LittleEndian {
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -23,10 +23,6 @@ final class LittleEndian {
 
     static long getLong(byte[] bytes, int offset) {
         return (long) LONGS.get(bytes, offset);
-    }
-
-    static void putLong(byte[] bytes, int offset, long value) {
-        LONGS.set(bytes, offset, value);
     }
 
     /** Cuts the tail from a key's last four bytes, without the switch that would mispredict on keys of mixed lengths. */

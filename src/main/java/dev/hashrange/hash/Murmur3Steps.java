@@ -37,9 +37,10 @@ final class Murmur3Steps {
         return (length & 4) != 0 ? withLast : state;
     }
 
-    /** Ends a key that has up to three bytes after its last block. No bytes are a tail of 0, which changes nothing. */
+    /** Ends a key that has up to three bytes after its last block. Where keys never have any, the JIT drops that work. */
     static int finish(int state, int tail, int length) {
-        return finish(state ^ scramble(tail), length);
+        int withTail = state ^ scramble(tail);
+        return finish((length & 3) != 0 ? withTail : state, length);
     }
 
     static int finish(int state, int length) {
