@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.FutureTask;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -159,6 +160,22 @@ class HashFunctionTest {
                 .isThrownBy(() -> c.ours.hashAll(new byte[][] {{1}, null}, out))
                 .withMessageContaining("keys[1]");
         assertThat(out).containsOnly(-1);
+    }
+
+    @Test
+    void aThreadsFirstKeyMayBeAsWideAsTextGets() throws Exception {
+        for (int length : new int[] {42, 43, 86, 5461}) {
+            String text = "\u4e00".repeat(length);
+            FutureTask<Integer> hash = new FutureTask<>(() -> crc32().hash(text));
+            new Thread(hash).start();
+            assertThat(hash.get()).isEqualTo(pureJavaCrc(text.getBytes(UTF_8)));
+        }
+    }
+
+    @Test
+    void flinksHashIsTheStartOfItsKeyGroupsSlice() {
+        assertThat(IntStream.range(0, 100).map(HashFunction.builtIn("flink-3")::hash))
+                .containsOnly(0, 1431655766, (int) 2863311531L);
     }
 
     @Test
