@@ -9,6 +9,8 @@ import java.util.UUID;
  *
  * <p>Hash-range takes that to Flink's {@code g * n / max} exactly: rounding up adds less than {@code n / 2^32} to a
  * quotient that is at least {@code 1 / max} below the next integer, and {@code n <= max <= 2^15}.
+ *
+ * @param groups the maximum parallelism
  */
 record FlinkKeyGroups(int groups) implements BuiltInHash {
     static final String NAME_PREFIX = "flink-";

@@ -9,7 +9,11 @@ import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.UUID;
 
-/** Murmur3 x86-32 with the standard encodings. */
+/**
+ * Murmur3 x86-32 with the standard encodings.
+ *
+ * @param seed the starting state
+ */
 record Murmur3(@Override int seed) implements BuiltInHash {
     static final Murmur3 UNSEEDED = new Murmur3(0);
 

@@ -8,7 +8,13 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A caller's own hash with an identity. Every key type is passed on as it is, so that its own encodings hold. */
+/**
+ * A caller's own hash with an identity. Every key type is passed on as it is, so that its own encodings hold.
+ *
+ * @param storedName the name, as the caller spelled it
+ * @param own the caller's function
+ * @param fingerprint the digest of its answers
+ */
 record NamedHash(@Override String storedName, HashFunction own, int fingerprint) implements HashFunction, HashTraits {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9._-]{1,64}");
 

@@ -374,6 +374,13 @@ public final class RangeTable implements Layout {
         return new Content(partitions, hash, segments);
     }
 
+    /**
+     * The serialized form of a table.
+     *
+     * @param partitions the count
+     * @param hash how keys are hashed
+     * @param segments who owns each hash
+     */
     private record Content(int partitions, HashFunction hash, Segments segments) implements Serializable {
         private Object readResolve() {
             return new RangeTable(partitions, hash, segments);

@@ -8,7 +8,14 @@ import dev.hashrange.internal.Progression;
 import java.util.List;
 import java.util.Objects;
 
-/** A scheme at a fixed count, over hashes of the given width. */
+/**
+ * A scheme at a fixed count, over hashes of the given width.
+ *
+ * @param scheme how hashes are placed
+ * @param partitions the count
+ * @param hashFunction how keys are hashed
+ * @param bits 32, or fewer in a narrow layout
+ */
 record SchemeLayout(
         Scheme scheme, @Override int partitions, @Override HashFunction hashFunction, int bits)
         implements Layout, Formula {

@@ -7,7 +7,12 @@ import org.apache.spark.rdd.RDD;
 import scala.Tuple2;
 import scala.collection.immutable.Seq;
 
-/** Rows that the caller says are placed by a layout. They are checked as they pass. */
+/**
+ * Rows that the caller says are placed by a layout. They are checked as they pass.
+ *
+ * @param <K> the type of a key
+ * @param <V> the type of a value
+ */
 final class AssumedRdd<K, V> extends RepartitionedRdd<K, V> {
     private static final long serialVersionUID = 1;
 

@@ -161,7 +161,12 @@ final class HashJoin<K, V, W, R> extends AbstractIterator<Tuple2<K, R>> {
         return group;
     }
 
-    /** The values of one key. Most keys have one right value and no left one, so lists start as small as can be. */
+    /**
+     * The values of one key. Most keys have one right value and no left one, so lists start as small as can be.
+     *
+     * @param <V> the type of a value
+     * @param <W> the type of a value on the right side
+     */
     @SuppressWarnings("serial") // the lists are serializable
     private static final class Group<V, W> implements Serializable {
         private static final long serialVersionUID = 1;

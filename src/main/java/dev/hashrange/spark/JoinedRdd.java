@@ -9,7 +9,14 @@ import org.apache.spark.rdd.RDD;
 import scala.Tuple2;
 import scala.collection.Iterator;
 
-/** A join of two RDDs, after one or both have been brought to the same partitioner. */
+/**
+ * A join of two RDDs, after one or both have been brought to the same partitioner.
+ *
+ * @param <K> the type of a key
+ * @param <V> the type of a value
+ * @param <W> the type of a value on the right side
+ * @param <R> the type of a result
+ */
 final class JoinedRdd<K, V, W, R> extends NarrowRdd<K, R> {
     private static final long serialVersionUID = 1;
 

@@ -17,7 +17,12 @@ import scala.Option;
 import scala.Tuple2;
 import scala.collection.immutable.Seq;
 
-/** A partitioned pair RDD, each partition of which reads a known few partitions of its parents. */
+/**
+ * A partitioned pair RDD, each partition of which reads a known few partitions of its parents.
+ *
+ * @param <K> the type of a key
+ * @param <V> the type of a value
+ */
 abstract class NarrowRdd<K, V> extends RDD<Tuple2<K, V>> implements ScalaInterop.Dependencies {
     private static final long serialVersionUID = 1;
 
@@ -64,7 +69,11 @@ abstract class NarrowRdd<K, V> extends RDD<Tuple2<K, V>> implements ScalaInterop
         links = new Link<?>[0];
     }
 
-    /** The dependency on one parent. Only the driver asks which partitions it covers. */
+    /**
+     * The dependency on one parent. Only the driver asks which partitions it covers.
+     *
+     * @param <T> the type of the parent's rows
+     */
     static final class Link<T> extends NarrowDependency<T> implements ScalaInterop.Parents {
         private static final long serialVersionUID = 1;
 

@@ -17,6 +17,9 @@ import scala.collection.immutable.Seq;
 /**
  * Changes layout without a shuffle: each partition filters the parent partitions that overlap it. A filter would drop
  * a misplaced row without a trace, so every row is first checked against the partition it came from.
+ *
+ * @param <K> the type of a key
+ * @param <V> the type of a value
  */
 class RepartitionedRdd<K, V> extends NarrowRdd<K, V> implements ScalaInterop.PreferredLocations {
     private static final long serialVersionUID = 1;
