@@ -12,11 +12,12 @@ record Crc32() implements BuiltInHash {
     private static final int[] TERMS = terms();
 
     private static int[] terms() {
+        int ofZeros = byJdk(new byte[8], 0, 8);
         int[] terms = new int[8 * 256];
         for (int i = 0; i < terms.length; i++) {
             byte[] word = new byte[8];
             word[i / 256] = (byte) i;
-            terms[i] = byJdk(word, 0, 8) ^ byJdk(new byte[8], 0, 8);
+            terms[i] = byJdk(word, 0, 8) ^ ofZeros;
         }
         return terms;
     }

@@ -19,7 +19,7 @@ public final class Names {
     }
 
     /** Lists the names of constants, for a message. */
-    public static String list(Enum<?>[] constants) {
+    private static String list(Enum<?>[] constants) {
         return Arrays.stream(constants).map(Names::of).collect(Collectors.joining(", "));
     }
 

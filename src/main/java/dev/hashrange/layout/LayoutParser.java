@@ -119,8 +119,8 @@ final class LayoutParser {
 
     private Segments intervals(int partitions) {
         Segments.Builder segments = new Segments.Builder();
-        long covered = 0;
         do {
+            long covered = segments.covered();
             int at = text.next();
             long owner = text.decimal("the owner of an interval", Long.MIN_VALUE, Long.MAX_VALUE);
             text.expect(':');
@@ -147,10 +147,9 @@ final class LayoutParser {
                                 + " already have an owner");
             }
             text.locating(at, () -> segments.extendTo(end, (int) owner));
-            covered = end;
         } while (!text.atEnd());
-        if (covered < SPACE) {
-            throw text.error(text.next(), gap(covered, SPACE) + "; the text may have been cut off");
+        if (segments.covered() < SPACE) {
+            throw text.error(text.next(), gap(segments.covered(), SPACE) + "; the text may have been cut off");
         }
         return segments.build();
     }
