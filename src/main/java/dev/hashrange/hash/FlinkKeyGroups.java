@@ -46,8 +46,8 @@ record FlinkKeyGroups(int groups) implements BuiltInHash {
 
     private int ofHashCode(int hashCode) {
         // The mask takes the lowest int, which has no absolute value, to 0, as Flink does.
-        int group = Reciprocal.remainder(Math.abs(Murmur3Steps.ofInt(0, hashCode)) & Integer.MAX_VALUE, groups);
-        return (int) Reciprocal.quotient(((long) group << 32) + groups - 1, groups);
+        int group = Reciprocal.floorMod(Math.abs(Murmur3Steps.ofInt(0, hashCode)) & Integer.MAX_VALUE, groups);
+        return (int) Reciprocal.floorDiv(((long) group << 32) + groups - 1, groups);
     }
 
     @Override

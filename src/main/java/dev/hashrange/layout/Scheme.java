@@ -1,6 +1,6 @@
 package dev.hashrange.layout;
 
-import static dev.hashrange.internal.Reciprocal.remainder;
+import static dev.hashrange.internal.Reciprocal.floorMod;
 
 import dev.hashrange.hash.HashFunction;
 import dev.hashrange.internal.Checks;
@@ -45,16 +45,12 @@ public enum Scheme {
             return (int) ((Integer.toUnsignedLong(hash) * partitions) >>> 32);
         }
         if (this == HASH_MODULUS) {
-            return remainder(hash, partitions);
+            return floorMod(Integer.toUnsignedLong(hash), partitions);
         }
         if (this == MASKED_MODULUS) {
-            return remainder(hash & Integer.MAX_VALUE, partitions);
+            return floorMod(hash & 0x7fffffffL, partitions);
         }
-        if (this == FLOOR_MODULUS) {
-            int sign = hash >> 31; // for a negative hash, floorMod is n - 1 - (~hash % n)
-            return (remainder(hash ^ sign, partitions) ^ sign) + (partitions & sign);
-        }
-        return remainder(Math.abs(hash), partitions); // the lowest int stays, and is 2^31 read as unsigned
+        return floorMod(this == FLOOR_MODULUS ? hash : Math.abs((long) hash), partitions);
     }
 
     /**
