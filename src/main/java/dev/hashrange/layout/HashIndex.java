@@ -45,8 +45,10 @@ final class HashIndex {
     }
 
     int ownerOf(int hash) {
-        int bucket = hash >>> shift;
-        int entry = entries[2 * (bucket + ((entries[2 * bucket + 1] - hash) >>> 31))];
+        int at = 2 * (hash >>> shift);
+        // Both owners are read, and a mask picks one, so that no load waits for another.
+        int isPast = (entries[at + 1] - hash) >> 31;
+        int entry = entries[at] ^ ((entries[at] ^ entries[at + 2]) & isPast);
         return entry >= 0 ? entry : segments.owner(segments.find(Integer.toUnsignedLong(hash), ~entry));
     }
 }
