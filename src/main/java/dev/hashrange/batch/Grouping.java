@@ -236,8 +236,13 @@ public final class Grouping {
     }
 
     private static <T> List<List<T>> splitCopy(T[] copy, int partitions, IntUnaryOperator partitionOfRow) {
-        return placed(copy.length, partitions, out -> Arrays.setAll(out, partitionOfRow))
-                .views(copy);
+        // Not Arrays.setAll, whose one JIT profile the whole application shares.
+        Consumer<int[]> placeAll = out -> {
+            for (int row = 0; row < out.length; row++) {
+                out[row] = partitionOfRow.applyAsInt(row);
+            }
+        };
+        return placed(copy.length, partitions, placeAll).views(copy);
     }
 
     private static <K> K present(@Nullable K key, int row) {
@@ -272,10 +277,7 @@ public final class Grouping {
     }
 
     private <T> List<List<T>> views(T[] copy) {
-        return LazyList.of(partitions(), partition -> {
-            int start = start(partition);
-            return LazyList.of(size(partition), i -> copy[rows[start + i]]);
-        });
+        return LazyList.of(partitions(), partition -> new RowList<>(copy, rows, start(partition), end(partition)));
     }
 
     /**
