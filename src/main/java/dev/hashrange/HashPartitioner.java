@@ -135,6 +135,10 @@ public sealed class HashPartitioner implements Partitioner, Serializable permits
     @Override
     public void partitionAll(long[] keys, int partitions, int[] out) {
         checked(partitions);
+        if (Keys.placesLongsInOnePass(hash)) {
+            Partitioner.super.partitionAll(keys, partitions, out);
+            return;
+        }
         hash.hashAll(keys, out);
         scheme.partitionAll(out, keys.length, partitions, out);
     }

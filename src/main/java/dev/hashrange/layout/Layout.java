@@ -2,6 +2,7 @@ package dev.hashrange.layout;
 
 import dev.hashrange.hash.HashFunction;
 import dev.hashrange.hash.internal.Keys;
+import dev.hashrange.internal.Checks;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -131,6 +132,13 @@ public sealed interface Layout extends Serializable permits SchemeLayout, RangeT
      * @throws IndexOutOfBoundsException if {@code out} is shorter than {@code keys}
      */
     default void partitionAll(long[] keys, int[] out) {
+        if (Keys.placesLongsInOnePass(hashFunction())) {
+            Checks.room(out, keys.length);
+            for (int i = 0; i < keys.length; i++) {
+                out[i] = partition(keys[i]);
+            }
+            return;
+        }
         hashFunction().hashAll(keys, out);
         placeHashes(out, keys.length);
     }

@@ -18,6 +18,14 @@ public final class Keys {
 
     private Keys() {}
 
+    /**
+     * Tells whether a batch of {@code long} keys is best hashed and placed in one loop. On ARM, JDK 25 vectorizes a loop
+     * that only hashes them, at two keys a vector, which takes half as long again as no vectors.
+     */
+    public static boolean placesLongsInOnePass(HashFunction function) {
+        return function == DEFAULT;
+    }
+
     public static int hash(HashFunction function, byte @Nullable [] key) {
         return function == DEFAULT ? DEFAULT.hash(Checks.key(key)) : function.hash(Checks.key(key));
     }
