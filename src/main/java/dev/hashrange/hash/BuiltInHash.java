@@ -25,11 +25,11 @@ interface BuiltInHash extends HashFunction, HashTraits {
     /** Hashes text the plain way, by encoding all of it first. */
     default int hashEncoded(CharSequence key) {
         int length = key.length();
-        if (length > Scratch.MAX_BYTES / Utf8.MAX_BYTES_PER_CHAR) {
+        if (length > Utf8.MAX_CHARS) {
             byte[] bytes = KeyBytes.of(key);
             return hashUtf8(bytes, bytes.length);
         }
-        byte[] bytes = Scratch.of(length * Utf8.MAX_BYTES_PER_CHAR);
+        byte[] bytes = Scratch.of(Utf8.room(length));
         return hashUtf8(bytes, Utf8.encode(key, length, bytes));
     }
 

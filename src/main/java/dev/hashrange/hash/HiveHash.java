@@ -43,7 +43,7 @@ enum HiveHash implements BuiltInHash {
         public int hashUtf8(byte[] text, int length) {
             int tail = LittleEndian.tail(text, 0, length);
             int extended = (byte) tail ^ ((byte) (tail >> 8) << 8) ^ ((byte) (tail >> 16) << 16);
-            return Murmur3Steps.finish(Murmur3Steps.blocks(V2_SEED, text, 0, length), extended, length);
+            return Murmur3Steps.finish(Murmur3Bytes.mixIn(V2_SEED, text, 0, length & ~3), extended, length);
         }
 
         @Override

@@ -13,8 +13,13 @@ record KafkaMurmur2() implements BuiltInHash {
     public int hash(byte[] key, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, key.length);
         int state = SEED ^ length;
-        for (int at = offset, end = offset + (length & ~3); at < end; at += 4) {
-            state = round(state, LittleEndian.getInt(key, at));
+        // The odd test hides the trip count from the JIT, whose unrolled loops take longer to enter than keys are long.
+        for (int at = offset, end = offset + (length & ~7); (at ^ end) != 0; at += 8) {
+            state = twoRounds(state, LittleEndian.getLong(key, at));
+        }
+        if (length >= 4) {
+            int withLast = round(state, LittleEndian.getInt(key, offset + (length & ~3) - 4));
+            state ^= (state ^ withLast) & ((length << 29) >> 31);
         }
         // Only a key with a tail is multiplied once more. A mask decides, as a branch would mispredict.
         int factor = 1 + ((MULTIPLIER - 1) & (-(length & 3) >> 31));

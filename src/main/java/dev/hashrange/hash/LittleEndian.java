@@ -21,13 +21,22 @@ final class LittleEndian {
         return bytes.order() == ByteOrder.LITTLE_ENDIAN ? value : Integer.reverseBytes(value);
     }
 
+    static void putInt(byte[] bytes, int offset, int value) {
+        INTS.set(bytes, offset, value);
+    }
+
     static long getLong(byte[] bytes, int offset) {
         return (long) LONGS.get(bytes, offset);
     }
 
+    static long getLong(ByteBuffer bytes, int index) {
+        long value = bytes.getLong(index);
+        return bytes.order() == ByteOrder.LITTLE_ENDIAN ? value : Long.reverseBytes(value);
+    }
+
     /** Cuts the tail from a key's last four bytes, without the switch that would mispredict on keys of mixed lengths. */
     static int tail(int lastFour, int length) {
-        return (int) (Integer.toUnsignedLong(lastFour) >>> (32 - 8 * (length & 3)));
+        return (int) ((lastFour & 0xffffffffL) >>> (32 - 8 * (length & 3)));
     }
 
     /** Returns the 0 to 3 bytes that follow a key's last whole 4-byte block. */

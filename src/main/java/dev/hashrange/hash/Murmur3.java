@@ -1,6 +1,5 @@
 package dev.hashrange.hash;
 
-import static dev.hashrange.hash.Murmur3Steps.blocks;
 import static dev.hashrange.hash.Murmur3Steps.finish;
 import static dev.hashrange.hash.Murmur3Steps.round;
 import static dev.hashrange.hash.Murmur3Steps.twoRounds;
@@ -20,10 +19,10 @@ record Murmur3(@Override int seed) implements BuiltInHash {
     @Override
     public int hash(byte[] key, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, key.length);
-        return finish(blocks(seed, key, offset, length), LittleEndian.tail(key, offset, length), length);
+        return finish(Murmur3Bytes.mixIn(seed, key, offset, length), length);
     }
 
-    /** Reads a direct or read-only buffer where it is, as {@link Murmur3Steps#blocks} reads an array. */
+    /** Reads a direct or read-only buffer where it is, as {@link Murmur3Bytes} reads an array. */
     @Override
     public int hash(ByteBuffer key) {
         int length = key.remaining();
@@ -32,15 +31,18 @@ record Murmur3(@Override int seed) implements BuiltInHash {
         }
         int offset = key.position();
         int state = seed;
-        for (int at = offset, end = offset + (length & ~3); (at ^ end) != 0; at += 4) {
-            state = round(state, LittleEndian.getInt(key, at));
+        for (int at = offset, end = offset + (length & ~7); (at ^ end) != 0; at += 8) {
+            state = twoRounds(state, LittleEndian.getLong(key, at));
         }
+        state = Murmur3Steps.roundIfOdd(state, LittleEndian.getInt(key, offset + (length & ~3) - 4), length);
         return finish(state, LittleEndian.tail(LittleEndian.getInt(key, offset + length - 4), length), length);
     }
 
     @Override
     public int hash(CharSequence key) {
-        return key instanceof String text ? Murmur3Text.hash(this, text) : hashEncoded(key);
+        return key instanceof String text && text.length() <= Murmur3Text.MAX_CHARS
+                ? Murmur3Text.hash(seed, text)
+                : hashEncoded(key);
     }
 
     @Override

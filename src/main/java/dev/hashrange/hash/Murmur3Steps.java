@@ -14,7 +14,11 @@ final class Murmur3Steps {
     }
 
     static int mix(int state, int scrambled) {
-        return Integer.rotateLeft(state ^ scrambled, 13) * 5 + 0xe6546b64;
+        return advance(Integer.rotateLeft(state ^ scrambled, 13));
+    }
+
+    private static int advance(int rotated) {
+        return rotated * 5 + 0xe6546b64;
     }
 
     /** Mixes in two blocks, the low half first. */
@@ -22,30 +26,28 @@ final class Murmur3Steps {
         return round(round(state, (int) blocks), (int) (blocks >>> 32));
     }
 
-    /** Mixes in every whole block of a key. */
-    static int blocks(int seed, byte[] key, int offset, int length) {
-        if (length < 4) {
-            return seed;
-        }
-        int state = seed;
-        // The odd test hides the trip count from the JIT, whose unrolled loops take longer to enter than keys are long.
-        for (int at = offset, end = offset + (length & ~7); (at ^ end) != 0; at += 8) {
-            state = twoRounds(state, LittleEndian.getLong(key, at));
-        }
-        // An odd last block is mixed in either way, so that the JIT can keep it or not without a branch.
-        int withLast = round(state, LittleEndian.getInt(key, offset + (length & ~3) - 4));
-        return (length & 4) != 0 ? withLast : state;
+    /**
+     * Gives what {@link #round} does with more instructions, of which fewer wait for the state: ARM rotates it for free
+     * as part of the XOR. The block's rotation is spelt so that the JIT cannot choose it for that instead.
+     */
+    static int shallowRound(int state, int block) {
+        int scrambled = scramble(block);
+        return advance(((scrambled << 13) ^ (scrambled >>> 19)) ^ Integer.rotateLeft(state, 13));
     }
 
-    /** Ends a key that has up to three bytes after its last block. Where keys never have any, the JIT drops that work. */
+    /** Mixes in a key's last block if their number is odd. A mask decides, as the JIT would make a branch of {@code ?:}. */
+    static int roundIfOdd(int state, int lastBlock, int length) {
+        return state ^ ((state ^ round(state, lastBlock)) & ((length << 29) >> 31));
+    }
+
+    /** Ends a key that has up to three bytes after its last block. A tail of none is 0, which scrambles to 0. */
     static int finish(int state, int tail, int length) {
-        int withTail = state ^ scramble(tail);
-        return finish((length & 3) != 0 ? withTail : state, length);
+        return finish(state ^ scramble(tail), length);
     }
 
     static int finish(int state, int length) {
-        int hash = state ^ length;
-        hash = (hash ^ (hash >>> 16)) * 0x85ebca6b;
+        // State and length are shifted apart, which saves an instruction where the length is a constant.
+        int hash = ((state ^ (state >>> 16)) ^ (length ^ (length >>> 16))) * 0x85ebca6b;
         hash = (hash ^ (hash >>> 13)) * 0xc2b2ae35;
         return hash ^ (hash >>> 16);
     }

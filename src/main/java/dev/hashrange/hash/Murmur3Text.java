@@ -3,21 +3,22 @@ package dev.hashrange.hash;
 import static dev.hashrange.hash.Murmur3Steps.finish;
 import static dev.hashrange.hash.Murmur3Steps.round;
 
-/** Murmur3 of a string's UTF-8, encoded in registers as it is hashed. */
+/** Murmur3 of a short string's UTF-8. For as long as it is ASCII, its chars are hashed where they are. */
 final class Murmur3Text {
+    /** Longer text is quicker to copy in bulk and hash as bytes. */
+    static final int MAX_CHARS = 256;
+
     private Murmur3Text() {}
 
-    static int hash(Murmur3 function, String text) {
+    static int hash(int seed, String text) {
         int length = text.length();
-        int state = function.seed();
+        int state = seed;
         int at = 0;
         for (int block; at < length - 3 && (block = asciiBlock(text, at)) >= 0; at += 4) {
             state = round(state, block);
         }
         int lastFour = at < length - 3 || length < 4 ? -1 : asciiBlock(text, length - 4);
-        return lastFour >= 0
-                ? finish(state, LittleEndian.tail(lastFour, length), length)
-                : hashRest(function, text, at, state);
+        return lastFour >= 0 ? finish(state, LittleEndian.tail(lastFour, length), length) : hashRest(state, text, at);
     }
 
     /** Returns four ASCII chars as a block, or -1 if one is not ASCII. */
@@ -31,34 +32,10 @@ final class Murmur3Text {
         return c0 > 0xff || c1 > 0xff || c2 > 0xff || c3 > 0xff || (block & 0x80808080) != 0 ? -1 : block;
     }
 
-    /** Goes on after {@code from} ASCII chars. Bytes wait in {@code pending} until they fill a block. */
-    private static int hashRest(Murmur3 function, String text, int from, int stateSoFar) {
-        int length = text.length();
-        int state = stateSoFar;
-        int size = from;
-        long pending = 0;
-        int waiting = 0;
-        for (int at = from; at < length; at++) {
-            int c = text.charAt(at);
-            if (c < 0x80) {
-                pending |= (long) c << waiting;
-                waiting += 8;
-            } else if (c < 0x800) {
-                pending |= (long) Utf8.twoBytes(c) << waiting;
-                waiting += 16;
-            } else if (Character.isSurrogate((char) c)) {
-                return function.hashEncoded(text);
-            } else {
-                pending |= (long) Utf8.threeBytes(c) << waiting;
-                waiting += 24;
-            }
-            if (waiting >= 32) {
-                state = round(state, (int) pending);
-                pending >>>= 32;
-                waiting -= 32;
-                size += 4;
-            }
-        }
-        return finish(state, (int) pending, size + waiting / 8);
+    /** Goes on after {@code from} ASCII chars, which are whole blocks. */
+    private static int hashRest(int state, String text, int from) {
+        byte[] bytes = Scratch.of(Utf8.room(text.length()));
+        int size = Utf8.encode(text, from, text.length(), bytes, 0);
+        return finish(Murmur3Bytes.mixIn(state, bytes, 0, size), from + size);
     }
 }

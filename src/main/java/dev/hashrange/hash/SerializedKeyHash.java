@@ -22,16 +22,20 @@ enum SerializedKeyHash implements BuiltInHash {
         @Override
         public int hash(byte[] key, int offset, int length) {
             Objects.checkFromIndexSize(offset, length, key.length);
-            int hash = 0x811c9dc5;
-            for (int at = offset; at < offset + length; at++) {
-                hash = (hash ^ (key[at] & 0xff)) * 0x01000193;
-            }
-            return hash;
+            return fnv1a(key, offset, length);
         }
     };
 
     private static final String REASON =
             "this Kafka client has no encoding for them; pass the bytes or the text that your producer sends";
+
+    private static int fnv1a(byte[] key, int offset, int length) {
+        int hash = 0x811c9dc5;
+        for (int at = offset; at < offset + length; at++) {
+            hash = (hash ^ (key[at] & 0xff)) * 0x01000193;
+        }
+        return hash;
+    }
 
     @Override
     public int hash(long key) {

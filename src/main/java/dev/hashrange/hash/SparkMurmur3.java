@@ -10,7 +10,7 @@ record SparkMurmur3() implements BuiltInHash {
     @Override
     public int hash(byte[] key, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, key.length);
-        int state = Murmur3Steps.blocks(SEED, key, offset, length);
+        int state = Murmur3Bytes.mixIn(SEED, key, offset, length & ~3);
         for (int at = offset + (length & ~3); at < offset + length; at++) {
             state = Murmur3Steps.round(state, key[at]);
         }

@@ -2,24 +2,56 @@ package dev.hashrange.hash;
 
 /** Writes what {@code String.getBytes(UTF_8)} returns into an existing array, which the JDK has no call for. */
 final class Utf8 {
-    /** A surrogate pair takes four bytes, but it is two chars. */
-    static final int MAX_BYTES_PER_CHAR = 3;
+    /** Chars and words are written and read whole, so an array needs some room past the text. */
+    private static final int SLACK = 8;
+
+    /** The longest text that is sure to fit in scratch space. */
+    static final int MAX_CHARS = (Scratch.MAX_BYTES - SLACK) / 3;
+
+    /**
+     * The one or two bytes of each char below U+0800, the first lowest. Most alphabets mix the two sizes in every word,
+     * where a branch would mispredict.
+     */
+    private static final char[] SHORT_FORMS = shortForms();
+
+    private static final long HIGH_BITS = 0x8080808080808080L;
 
     private Utf8() {}
 
+    private static char[] shortForms() {
+        char[] forms = new char[0x800];
+        for (int c = 0; c < forms.length; c++) {
+            forms[c] = (char) (c < 0x80 ? c : 0x80c0 | (c >> 6) | ((c & 0x3f) << 8));
+        }
+        return forms;
+    }
+
+    /** Returns the length of array that this many chars need. A surrogate pair takes four bytes, but it is two chars. */
+    static int room(int chars) {
+        return 3 * chars + SLACK;
+    }
+
     /** Encodes the first {@code length} chars to the start of {@code out}, and returns the number of bytes. */
     static int encode(CharSequence text, int length, byte[] out) {
-        int size = 0;
-        for (int i = 0; i < length; i++) {
+        int ascii = text instanceof String string ? copyAsciiInBulk(string, out) : copyAscii(text, length, out);
+        return encode(text, ascii, length, out, ascii);
+    }
+
+    /** Encodes a range of chars to {@code out} at {@code offset}, and returns where their bytes end. */
+    static int encode(CharSequence text, int from, int to, byte[] out, int offset) {
+        int size = offset;
+        for (int i = from; i < to; i++) {
             char c = text.charAt(i);
-            if (c < 0x80) {
-                out[size++] = (byte) c;
-            } else if (c < 0x800) {
-                size = put(twoBytes(c), out, size);
+            if (c < 0x800) {
+                int form = SHORT_FORMS[c];
+                LittleEndian.putInt(out, size, form);
+                size += 1 + (form >>> 15);
             } else if (!Character.isSurrogate(c)) {
-                size = put(threeBytes(c), out, size);
-            } else if (i + 1 < length && Character.isSurrogatePair(c, text.charAt(i + 1))) {
-                size = put(fourBytes(Character.toCodePoint(c, text.charAt(++i))), out, size);
+                LittleEndian.putInt(out, size, threeBytes(c));
+                size += 3;
+            } else if (i + 1 < to && Character.isSurrogatePair(c, text.charAt(i + 1))) {
+                LittleEndian.putInt(out, size, fourBytes(Character.toCodePoint(c, text.charAt(++i))));
+                size += 4;
             } else {
                 out[size++] = '?';
             }
@@ -27,26 +59,48 @@ final class Utf8 {
         return size;
     }
 
-    /** Encodes U+0080 to U+07FF, with the first byte lowest. */
-    static int twoBytes(int c) {
-        return 0x80c0 | (c >> 6) | ((c & 0x3f) << 8);
+    /** Copies the chars before the first that is not ASCII, and counts them. */
+    private static int copyAscii(CharSequence text, int length, byte[] out) {
+        for (int i = 0; i < length; i++) {
+            char c = text.charAt(i);
+            if (c >= 0x80) {
+                return i;
+            }
+            out[i] = (byte) c;
+        }
+        return length;
     }
 
-    /** Encodes U+0800 to U+FFFF, with the first byte lowest. */
-    static int threeBytes(int c) {
+    /** Copies first and then checks a word at a time, so it may write more chars than it counts, and count 7 too few. */
+    @SuppressWarnings("deprecation") // for dropping the high byte of each char, which is 0 here
+    private static int copyAsciiInBulk(String text, byte[] out) {
+        int length = countLatin1(text);
+        text.getBytes(0, length, out, 0);
+        int end = length & ~7;
+        for (int at = 0; at < end; at += 8) {
+            if ((LittleEndian.getLong(out, at) & HIGH_BITS) != 0) {
+                return at;
+            }
+        }
+        long rest = LittleEndian.getLong(out, end) & ~(-1L << (8 * (length & 7)));
+        return (rest & HIGH_BITS) != 0 ? end : length;
+    }
+
+    /** Counts the chars before the first above U+00FF. The JIT drops the loop for a compact string, which has none. */
+    private static int countLatin1(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) > 0xff) {
+                return i;
+            }
+        }
+        return text.length();
+    }
+
+    private static int threeBytes(int c) {
         return 0x8080e0 | (c >> 12) | ((c << 2) & 0x3f00) | ((c & 0x3f) << 16);
     }
 
     private static int fourBytes(int c) {
         return 0x808080f0 | (c >> 18) | ((c >> 4) & 0x3f00) | ((c << 10) & 0x3f0000) | ((c & 0x3f) << 24);
-    }
-
-    /** Writes the bytes of one encoded char, none of which is 0. */
-    private static int put(int bytes, byte[] out, int written) {
-        int size = written;
-        for (int rest = bytes; rest != 0; rest >>>= 8) {
-            out[size++] = (byte) rest;
-        }
-        return size;
     }
 }

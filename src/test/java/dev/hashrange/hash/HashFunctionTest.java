@@ -31,9 +31,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class HashFunctionTest {
-    /** Every tail length, and lengths around each size at which scratch space grows or is given up. */
+    /** Every tail length, lengths around each size at which a key takes another path, and one of over 16 bits. */
     private static final int[] LENGTHS = IntStream.concat(
-                    IntStream.rangeClosed(0, 140), IntStream.of(255, 256, 257, 1024, 5461, 5462, 16384, 16385))
+                    IntStream.rangeClosed(0, 140), IntStream.of(255, 256, 257, 1024, 5458, 5459, 16384, 16385, 65543))
             .toArray();
 
     private final Random random = new Random(1);
@@ -112,6 +112,20 @@ class HashFunctionTest {
 
     @ParameterizedTest
     @MethodSource("cases")
+    void oneCharOutsideAsciiIsFoundAnywhere(Case c) {
+        // The last two have an ASCII low byte, which is all that a bulk copy keeps.
+        for (String odd : List.of("\u0080", "\u00ff", "\u0161", "\u4e61")) {
+            for (int length : new int[] {7, 8, 9, 23, 24, 256, 264, 271}) {
+                for (int at = 0; at < length; at++) {
+                    String text = "a".repeat(at) + odd + "b".repeat(length - at - 1);
+                    assertThat(c.ours.hash(text)).as(text).isEqualTo(c.peer.applyAsInt(text.getBytes(UTF_8)));
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
     void numbersAreLittleEndianAndUuidsBigEndian(Case c) {
         for (int i = 0; i < 1000; i++) {
             long first = random.nextLong();
@@ -164,7 +178,7 @@ class HashFunctionTest {
 
     @Test
     void aThreadsFirstKeyMayBeAsWideAsTextGets() throws Exception {
-        for (int length : new int[] {42, 43, 86, 5461}) {
+        for (int length : new int[] {40, 41, 42, 43, 85, 86, 256, 5458, 5461}) {
             String text = "\u4e00".repeat(length);
             FutureTask<Integer> hash = new FutureTask<>(() -> crc32().hash(text));
             new Thread(hash).start();
