@@ -14,22 +14,26 @@ final class Murmur3Text {
         int length = text.length();
         int state = seed;
         int at = 0;
-        for (int block; at < length - 3 && (block = asciiBlock(text, at)) >= 0; at += 4) {
+        for (int block; at < length - 3 && isAscii(block = fourChars(text, at)); at += 4) {
             state = round(state, block);
         }
-        int lastFour = at < length - 3 || length < 4 ? -1 : asciiBlock(text, length - 4);
-        return lastFour >= 0 ? finish(state, LittleEndian.tail(lastFour, length), length) : hashRest(state, text, at);
+        int lastFour = at < length - 3 || length < 4 ? -1 : fourChars(text, length - 4);
+        return isAscii(lastFour)
+                ? finish(state, LittleEndian.tail(lastFour, length), length)
+                : hashRest(state, text, at);
     }
 
-    /** Returns four ASCII chars as a block, or -1 if one is not ASCII. */
-    private static int asciiBlock(String text, int at) {
+    /** Returns four chars as a block, or -1 if one does not fit a byte. The JIT drops the tests for a compact string. */
+    private static int fourChars(String text, int at) {
         int c0 = text.charAt(at);
         int c1 = text.charAt(at + 1);
         int c2 = text.charAt(at + 2);
         int c3 = text.charAt(at + 3);
-        int block = c0 | (c1 << 8) | (c2 << 16) | (c3 << 24);
-        // The JIT drops the first four tests for a compact string, whose chars are bytes.
-        return c0 > 0xff || c1 > 0xff || c2 > 0xff || c3 > 0xff || (block & 0x80808080) != 0 ? -1 : block;
+        return c0 > 0xff || c1 > 0xff || c2 > 0xff || c3 > 0xff ? -1 : c0 | (c1 << 8) | (c2 << 16) | (c3 << 24);
+    }
+
+    private static boolean isAscii(int block) {
+        return (block & 0x80808080) == 0;
     }
 
     /** Goes on after {@code from} ASCII chars, which are whole blocks. */
