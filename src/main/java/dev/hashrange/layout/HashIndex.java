@@ -46,9 +46,11 @@ final class HashIndex {
 
     int ownerOf(int hash) {
         int at = 2 * (hash >>> shift);
-        // Both owners are read, and a mask picks one, so that no load waits for another.
-        int isPast = (entries[at + 1] - hash) >> 31;
-        int entry = entries[at] ^ ((entries[at] ^ entries[at + 2]) & isPast);
+        // Both owners are read and a mask picks one, so that no load waits for another.
+        int owner = entries[at];
+        int last = entries[at + 1];
+        int nextOwner = entries[at + 2];
+        int entry = owner ^ ((owner ^ nextOwner) & ((last - hash) >> 31));
         return entry >= 0 ? entry : segments.owner(segments.find(Integer.toUnsignedLong(hash), ~entry));
     }
 }
