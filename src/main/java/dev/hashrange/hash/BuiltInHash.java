@@ -19,11 +19,6 @@ interface BuiltInHash extends HashFunction, HashTraits {
 
     @Override
     default int hash(CharSequence key) {
-        return hashEncoded(key);
-    }
-
-    /** Hashes text the plain way, by encoding all of it first. */
-    default int hashEncoded(CharSequence key) {
         int length = key.length();
         if (length > Utf8.MAX_CHARS) {
             byte[] bytes = KeyBytes.of(key);

@@ -1,5 +1,8 @@
 package dev.hashrange.hash;
 
+import static dev.hashrange.hash.AsciiBlocks.fourChars;
+import static dev.hashrange.hash.AsciiBlocks.isAscii;
+
 import java.util.Objects;
 import java.util.UUID;
 
@@ -21,9 +24,25 @@ record KafkaMurmur2() implements BuiltInHash {
             int withLast = round(state, LittleEndian.getInt(key, offset + (length & ~3) - 4));
             state ^= (state ^ withLast) & ((length << 29) >> 31);
         }
-        // Only a key with a tail is multiplied once more. A mask decides, as a branch would mispredict.
-        int factor = 1 + ((MULTIPLIER - 1) & (-(length & 3) >> 31));
-        return finish((state ^ LittleEndian.tail(key, offset, length)) * factor);
+        return finish(state, LittleEndian.tail(key, offset, length), length);
+    }
+
+    /** The state starts from the number of bytes, so text that proves not to be ASCII starts again, encoded. */
+    @Override
+    public int hash(CharSequence key) {
+        if (key instanceof String text && text.length() >= 4 && text.length() <= AsciiBlocks.MAX_CHARS) {
+            int length = text.length();
+            int state = SEED ^ length;
+            int at = 0;
+            for (int block; at < length - 3 && isAscii(block = fourChars(text, at)); at += 4) {
+                state = round(state, block);
+            }
+            int lastFour = at < length - 3 ? -1 : fourChars(text, length - 4);
+            if (isAscii(lastFour)) {
+                return finish(state, LittleEndian.tail(lastFour, length), length);
+            }
+        }
+        return BuiltInHash.super.hash(key);
     }
 
     @Override
@@ -67,6 +86,11 @@ record KafkaMurmur2() implements BuiltInHash {
 
     private static int twoRounds(int state, long blocks) {
         return round(round(state, (int) blocks), (int) (blocks >>> 32));
+    }
+
+    /** Only a key with a tail is multiplied once more. A mask decides, as a branch would mispredict. */
+    private static int finish(int state, int tail, int length) {
+        return finish((state ^ tail) * (1 + ((MULTIPLIER - 1) & (-(length & 3) >> 31))));
     }
 
     private static int finish(int state) {

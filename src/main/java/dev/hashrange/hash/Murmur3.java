@@ -40,9 +40,9 @@ record Murmur3(@Override int seed) implements BuiltInHash {
 
     @Override
     public int hash(CharSequence key) {
-        return key instanceof String text && text.length() <= Murmur3Text.MAX_CHARS
+        return key instanceof String text && text.length() <= AsciiBlocks.MAX_CHARS
                 ? Murmur3Text.hash(seed, text)
-                : hashEncoded(key);
+                : BuiltInHash.super.hash(key);
     }
 
     @Override

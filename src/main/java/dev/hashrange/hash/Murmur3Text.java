@@ -1,13 +1,12 @@
 package dev.hashrange.hash;
 
+import static dev.hashrange.hash.AsciiBlocks.fourChars;
+import static dev.hashrange.hash.AsciiBlocks.isAscii;
 import static dev.hashrange.hash.Murmur3Steps.finish;
 import static dev.hashrange.hash.Murmur3Steps.round;
 
 /** Murmur3 of a short string's UTF-8. For as long as it is ASCII, its chars are hashed where they are. */
 final class Murmur3Text {
-    /** Longer text is quicker to copy in bulk and hash as bytes. */
-    static final int MAX_CHARS = 256;
-
     private Murmur3Text() {}
 
     static int hash(int seed, String text) {
@@ -21,19 +20,6 @@ final class Murmur3Text {
         return isAscii(lastFour)
                 ? finish(state, LittleEndian.tail(lastFour, length), length)
                 : hashRest(state, text, at);
-    }
-
-    /** Returns four chars as a block, or -1 if one does not fit a byte. The JIT drops the tests for a compact string. */
-    private static int fourChars(String text, int at) {
-        int c0 = text.charAt(at);
-        int c1 = text.charAt(at + 1);
-        int c2 = text.charAt(at + 2);
-        int c3 = text.charAt(at + 3);
-        return c0 > 0xff || c1 > 0xff || c2 > 0xff || c3 > 0xff ? -1 : c0 | (c1 << 8) | (c2 << 16) | (c3 << 24);
-    }
-
-    private static boolean isAscii(int block) {
-        return (block & 0x80808080) == 0;
     }
 
     /** Goes on after {@code from} ASCII chars, which are whole blocks. */

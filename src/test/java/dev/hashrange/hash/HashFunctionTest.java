@@ -25,6 +25,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.MurmurHash3;
 import org.apache.commons.codec.digest.PureJavaCrc32;
+import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -56,6 +57,11 @@ class HashFunctionTest {
                         key -> Hashing.murmur3_32_fixed(7).hashBytes(key).asInt()));
     }
 
+    /** Adds a function that has fast paths of its own for bytes and text, and other encodings for numbers. */
+    static Stream<Case> byteCases() {
+        return Stream.concat(cases(), Stream.of(new Case(HashFunction.builtIn("kafka-murmur2"), Utils::murmur2)));
+    }
+
     private static int pureJavaCrc(byte[] key) {
         PureJavaCrc32 crc = new PureJavaCrc32();
         crc.update(key, 0, key.length);
@@ -63,7 +69,7 @@ class HashFunctionTest {
     }
 
     @ParameterizedTest
-    @MethodSource("cases")
+    @MethodSource("byteCases")
     void bytesMatchAPeerAtEveryLengthAndOffset(Case c) {
         for (int length : LENGTHS) {
             for (int offset = 0; offset <= 8; offset++) {
@@ -77,7 +83,7 @@ class HashFunctionTest {
     }
 
     @ParameterizedTest
-    @MethodSource("cases")
+    @MethodSource("byteCases")
     void everyKindOfBufferIsItsRemainingBytesAndStaysUntouched(Case c) {
         for (int length : LENGTHS) {
             byte[] key = Samples.bytes(random, length);
@@ -91,7 +97,7 @@ class HashFunctionTest {
     }
 
     @ParameterizedTest
-    @MethodSource("cases")
+    @MethodSource("byteCases")
     @SuppressWarnings("UnnecessaryStringBuilder") // it is the key type under test
     void textIsItsUtf8(Case c) {
         Stream<String> awkward = Stream.of(
@@ -111,7 +117,7 @@ class HashFunctionTest {
     }
 
     @ParameterizedTest
-    @MethodSource("cases")
+    @MethodSource("byteCases")
     void oneCharOutsideAsciiIsFoundAnywhere(Case c) {
         // The last two have an ASCII low byte, which is all that a bulk copy keeps.
         for (String odd : List.of("\u0080", "\u00ff", "\u0161", "\u4e61")) {
