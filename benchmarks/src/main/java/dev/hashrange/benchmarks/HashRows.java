@@ -36,7 +36,7 @@ final class HashRows {
                 .ours(() -> eachHash(hash -> Scheme.MASKED_MODULUS.partition(hash, n)))
                 .peer("masked %", masked));
         rows.add(new Row("Hash to partition", "masked modulus in a layout")
-                .ours(() -> lookUp(Scheme.MASKED_MODULUS.layout(n)))
+                .ours(() -> eachHash(Scheme.MASKED_MODULUS.layout(n)::partitionOfHash))
                 .peer("masked %", masked));
         rows.add(new Row("Hash to partition", "floor modulus in a batch")
                 .ours(() -> batch(Scheme.FLOOR_MODULUS, n))
@@ -62,12 +62,12 @@ final class HashRows {
     }
 
     private static Pass eachHash(IntUnaryOperator place) {
-        int[] hashes = Inputs.ints(KEYS);
-        return each(i -> place.applyAsInt(hashes[i]));
+        return eachHash(KEYS, place);
     }
 
-    private static Pass lookUp(Layout layout) {
-        return eachHash(layout::partitionOfHash);
+    private static Pass eachHash(int count, IntUnaryOperator place) {
+        int[] hashes = Inputs.ints(count);
+        return each(i -> place.applyAsInt(hashes[i]));
     }
 
     private static Pass batch(Scheme scheme, int n) {
@@ -78,11 +78,16 @@ final class HashRows {
         };
     }
 
-    private static Row table(String name, int n, Supplier<RangeTable> table) {
-        return new Row("Table lookup", name).ours(() -> lookUp(table.get())).peer("JumpBackHash", () -> {
-            ConsistentBucketHasher jump = ConsistentHashing.jumpBackHashSplitMix64();
-            long[] hashes = Inputs.longs(KEYS);
-            return each(i -> jump.getBucket(hashes[i], n));
-        });
+    /** Looks up at least one hash a partition, as fewer would keep to a part of the table that fits the cache. */
+    private static Row table(String name, int n, Supplier<Layout> table) {
+        int count = Math.max(n, KEYS);
+        return new Row("Table lookup", name)
+                .operations(count)
+                .ours(() -> eachHash(count, table.get()::partitionOfHash))
+                .peer("JumpBackHash", () -> {
+                    ConsistentBucketHasher jump = ConsistentHashing.jumpBackHashSplitMix64();
+                    long[] hashes = Inputs.longs(count);
+                    return each(i -> jump.getBucket(hashes[i], n));
+                });
     }
 }

@@ -14,6 +14,7 @@ import dev.hashrange.benchmarks.Placers.Kafka;
 import dev.hashrange.benchmarks.Placers.Ours;
 import dev.hashrange.benchmarks.Placers.PluggedIn;
 import dev.hashrange.benchmarks.Row.Pass;
+import dev.hashrange.compat.Preset;
 import dev.hashrange.hash.HashFunction;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,7 +37,10 @@ final class KeyRows {
                 Keys.UUIDS,
                 Keys.BYTES,
                 Keys.bytes(4, 4),
+                Keys.bytes(8, 8),
+                Keys.bytes(16, 16),
                 Keys.bytes(36, 36),
+                Keys.bytes(40, 100),
                 Keys.bytes(4, 1024),
                 Keys.bytes(1024, 1024),
                 Keys.buffers(false),
@@ -65,6 +69,10 @@ final class KeyRows {
                 .row("After other use", "CRC32, ")
                 .ours(() -> BusyJvm.then(() -> Keys.BYTES.by(new Ours(Partitioner.hashRange(HashFunction.crc32())))))
                 .peer("JDK", () -> BusyJvm.then(() -> Keys.BYTES.by(new JdkCrc32()))));
+        rows.add(Keys.TEXT
+                .row("After other use", "KAFKA_JAVA, ")
+                .ours(() -> BusyJvm.then(() -> Keys.TEXT.by(new Ours(Preset.KAFKA_JAVA.partitioner()))))
+                .peer("Kafka", () -> BusyJvm.then(() -> Keys.TEXT.by(new Kafka()))));
         return rows;
     }
 

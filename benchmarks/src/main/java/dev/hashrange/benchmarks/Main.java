@@ -40,7 +40,9 @@ public final class Main {
                 .measurementIterations(iterations)
                 .measurementTime(time)
                 // A small young generation is soon reused, so peers that allocate pay for no page faults.
-                .jvmArgs("-Xms1g", "-Xmx1g", "-Xmn64m", "-XX:+UseG1GC")
+                // While it has a backlog from set-up, the JIT would stop profiling, and inline in some forks but not
+                // others.
+                .jvmArgs("-Xms1g", "-Xmx1g", "-Xmn64m", "-XX:+UseG1GC", "-XX:Tier3DelayOn=1000000")
                 .addProfiler(GCProfiler.class)
                 .shouldFailOnError(true);
         List<Row> rows = Race.rows();
