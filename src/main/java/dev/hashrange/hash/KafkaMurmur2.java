@@ -34,7 +34,11 @@ record KafkaMurmur2() implements BuiltInHash {
             int length = text.length();
             int state = SEED ^ length;
             int at = 0;
-            for (int block; at < length - 3 && isAscii(block = fourChars(text, at)); at += 4) {
+            for (; at < length - 3; at += 4) {
+                int block = fourChars(text, at);
+                if (!isAscii(block)) {
+                    break;
+                }
                 state = round(state, block);
             }
             int lastFour = at < length - 3 ? -1 : fourChars(text, length - 4);
