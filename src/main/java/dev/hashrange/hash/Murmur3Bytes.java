@@ -21,7 +21,8 @@ final class Murmur3Bytes {
             return seed ^ scramble(tail(key, offset, length));
         }
         if (length < 8) {
-            return round(seed, getInt(key, offset)) ^ scramble(tail(getInt(key, offset + length - 4), length));
+            int state = round(seed, getInt(key, offset));
+            return length == 4 ? state : state ^ scramble(tail(getInt(key, offset + length - 4), length));
         }
         int state = length < LONG_KEY ? fewWords(seed, key, offset, length) : manyWords(seed, key, offset, length);
         if ((length & 7) == 0) {
