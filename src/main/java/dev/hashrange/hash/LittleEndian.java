@@ -36,6 +36,7 @@ final class LittleEndian {
 
     /** Cuts the tail from a key's last four bytes, without the switch that would mispredict on keys of mixed lengths. */
     static int tail(int lastFour, int length) {
+        // JDK 25 does not always inline Integer.toUnsignedLong here, and one call slows the whole hash.
         return (int) ((lastFour & 0xffffffffL) >>> (32 - 8 * (length & 3)));
     }
 

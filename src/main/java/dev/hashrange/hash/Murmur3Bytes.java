@@ -15,7 +15,7 @@ final class Murmur3Bytes {
 
     private Murmur3Bytes() {}
 
-    /** Returns the state after every block and the tail, which is left to {@linkplain Murmur3Steps#finish finish}. */
+    /** Mixes in every block and the tail, and returns a state that is ready to finish. */
     static int mixIn(int seed, byte[] key, int offset, int length) {
         if (length < 4) {
             return seed ^ scramble(tail(key, offset, length));

@@ -29,6 +29,7 @@ enum SerializedKeyHash implements BuiltInHash {
     private static final String REASON =
             "this Kafka client has no encoding for them; pass the bytes or the text that your producer sends";
 
+    /** Kept apart from the range check, which JDK 25 does not inline beside a hot loop. */
     private static int fnv1a(byte[] key, int offset, int length) {
         int hash = 0x811c9dc5;
         for (int at = offset; at < offset + length; at++) {
