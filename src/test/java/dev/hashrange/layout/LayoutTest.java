@@ -83,6 +83,16 @@ class LayoutTest {
 
     @ParameterizedTest
     @MethodSource("layouts")
+    void aBatchThatDoesNotFitIsRefusedWhole(Layout layout) {
+        int[] out = {-1};
+        assertThatIndexOutOfBoundsException()
+                .isThrownBy(() -> layout.partitionAll(new long[2], out))
+                .withMessageContaining("room for 2");
+        assertThat(out).containsOnly(-1);
+    }
+
+    @ParameterizedTest
+    @MethodSource("layouts")
     void isAValueUnlikeAnyOther(Layout layout) throws Exception {
         for (Layout copy : List.of(Samples.serializedCopy(layout), Layout.parse(layout.toText()))) {
             assertThat(copy).isEqualTo(layout).hasSameHashCodeAs(layout);
