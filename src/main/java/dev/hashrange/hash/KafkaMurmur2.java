@@ -22,7 +22,7 @@ record KafkaMurmur2() implements BuiltInHash {
         }
         if (length >= 4) {
             int withLast = round(state, LittleEndian.getInt(key, offset + (length & ~3) - 4));
-            state ^= (state ^ withLast) & ((length << 29) >> 31);
+            state = LittleEndian.ifOddBlocks(length, withLast, state);
         }
         return finish(state, LittleEndian.tail(key, offset, length), length);
     }

@@ -5,7 +5,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/** Several bytes of an array in one load. */
+/** Several bytes in one load or store, and the odd block and tail that are left at the end of a key. */
 final class LittleEndian {
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -32,6 +32,11 @@ final class LittleEndian {
     static long getLong(ByteBuffer bytes, int index) {
         long value = bytes.getLong(index);
         return bytes.order() == ByteOrder.LITTLE_ENDIAN ? value : Long.reverseBytes(value);
+    }
+
+    /** Chooses by whether a key has an odd number of 4-byte blocks. The JIT would make a branch of {@code ?:}. */
+    static int ifOddBlocks(int length, int odd, int even) {
+        return even ^ ((even ^ odd) & ((length << 29) >> 31));
     }
 
     /** Cuts the tail from a key's last four bytes, without the switch that would mispredict on keys of mixed lengths. */

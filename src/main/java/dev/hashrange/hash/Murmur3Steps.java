@@ -35,9 +35,9 @@ final class Murmur3Steps {
         return advance(((scrambled << 13) ^ (scrambled >>> 19)) ^ Integer.rotateLeft(state, 13));
     }
 
-    /** Mixes in a key's last block if their number is odd. A mask decides, as the JIT would make a branch of {@code ?:}. */
+    /** Mixes in a key's last block if their number is odd. */
     static int roundIfOdd(int state, int lastBlock, int length) {
-        return state ^ ((state ^ round(state, lastBlock)) & ((length << 29) >> 31));
+        return LittleEndian.ifOddBlocks(length, round(state, lastBlock), state);
     }
 
     /** Ends a key that has up to three bytes after its last block. A tail of none is 0, which scrambles to 0. */

@@ -2,11 +2,14 @@ package dev.hashrange.hash;
 
 /** Writes what {@code String.getBytes(UTF_8)} returns into an existing array, which the JDK has no call for. */
 final class Utf8 {
+    /** A surrogate pair takes four bytes, but it is two chars. */
+    private static final int MAX_BYTES_PER_CHAR = 3;
+
     /** Chars and words are written and read whole, so an array needs some room past the text. */
     private static final int SLACK = 8;
 
     /** The longest text that is sure to fit in scratch space. */
-    static final int MAX_CHARS = (Scratch.MAX_BYTES - SLACK) / 3;
+    static final int MAX_CHARS = (Scratch.MAX_BYTES - SLACK) / MAX_BYTES_PER_CHAR;
 
     /**
      * The one or two bytes of each char below U+0800, the first lowest. Most alphabets mix the two sizes in every word,
@@ -26,9 +29,9 @@ final class Utf8 {
         return forms;
     }
 
-    /** Returns the length of array that this many chars need. A surrogate pair takes four bytes, but it is two chars. */
+    /** Returns the length of array that this many chars need. */
     static int room(int chars) {
-        return 3 * chars + SLACK;
+        return MAX_BYTES_PER_CHAR * chars + SLACK;
     }
 
     /** Encodes the first {@code length} chars to the start of {@code out}, and returns the number of bytes. */
