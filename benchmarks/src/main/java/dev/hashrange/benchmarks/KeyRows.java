@@ -16,11 +16,12 @@ import dev.hashrange.benchmarks.Placers.PluggedIn;
 import dev.hashrange.benchmarks.Row.Pass;
 import dev.hashrange.compat.Preset;
 import dev.hashrange.hash.HashFunction;
+import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.function.IntFunction;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
 /** From a key to a partition, one by one and in batches. */
@@ -118,55 +119,48 @@ final class KeyRows {
                     .peer("hash4j", () -> keys.by(hash4j()))
                     .peer("Guava", () -> keys.by(Guava.murmur3())));
         };
-        add.accept(Keys.INTS, () -> {
-            int[] keys = Inputs.ints(count);
-            return inBatches(
-                    count,
-                    size,
-                    at -> Arrays.copyOfRange(keys, at, at + size),
-                    (batch, out) -> ours.partitionAll(batch, n, out));
-        });
-        add.accept(Keys.LONGS, () -> {
-            long[] keys = Inputs.longs(count);
-            return inBatches(
-                    count,
-                    size,
-                    at -> Arrays.copyOfRange(keys, at, at + size),
-                    (batch, out) -> ours.partitionAll(batch, n, out));
-        });
-        add.accept(Keys.BYTES, () -> {
-            byte[][] keys = Inputs.bytes(count, 4, 40);
-            return inBatches(
-                    count,
-                    size,
-                    at -> Arrays.copyOfRange(keys, at, at + size),
-                    (batch, out) -> ours.partitionAll(batch, n, out));
-        });
-        add.accept(Keys.TEXT, () -> {
-            String[] keys = Inputs.texts(count);
-            return inBatches(
-                    count,
-                    size,
-                    at -> Arrays.copyOfRange(keys, at, at + size),
-                    (batch, out) -> ours.partitionAll(batch, n, out));
-        });
-        if (size == 1024) {
-            Keys large = Keys.bytes(4, 1024);
-            add.accept(large, () -> {
-                byte[][] keys = Inputs.bytes(count, 4, 1024);
-                return inBatches(
-                        count,
+        add.accept(
+                Keys.INTS,
+                () -> inBatches(
+                        Inputs.ints(count),
                         size,
-                        at -> Arrays.copyOfRange(keys, at, at + size),
-                        (batch, out) -> ours.partitionAll(batch, n, out));
-            });
+                        Arrays::copyOfRange,
+                        (batch, out) -> ours.partitionAll(batch, n, out)));
+        add.accept(
+                Keys.LONGS,
+                () -> inBatches(
+                        Inputs.longs(count),
+                        size,
+                        Arrays::copyOfRange,
+                        (batch, out) -> ours.partitionAll(batch, n, out)));
+        IntConsumer addBytes = longest -> add.accept(
+                Keys.bytes(4, longest),
+                () -> inBatches(
+                        Inputs.bytes(count, 4, longest),
+                        size,
+                        Arrays::copyOfRange,
+                        (batch, out) -> ours.partitionAll(batch, n, out)));
+        addBytes.accept(40);
+        add.accept(
+                Keys.TEXT,
+                () -> inBatches(
+                        Inputs.texts(count),
+                        size,
+                        Arrays::copyOfRange,
+                        (batch, out) -> ours.partitionAll(batch, n, out)));
+        if (size == 1024) {
+            addBytes.accept(1024);
         }
     }
 
-    private static <B> Pass inBatches(int count, int size, IntFunction<B> batchAt, BiConsumer<B, int[]> place) {
-        List<B> batches = new ArrayList<>();
-        for (int at = 0; at < count; at += size) {
-            batches.add(batchAt.apply(at));
+    private interface Slicer<A> {
+        A copyOfRange(A array, int from, int to);
+    }
+
+    private static <A> Pass inBatches(A keys, int size, Slicer<A> slicer, BiConsumer<A, int[]> place) {
+        List<A> batches = new ArrayList<>();
+        for (int at = 0; at < Array.getLength(keys); at += size) {
+            batches.add(slicer.copyOfRange(keys, at, at + size));
         }
         return out -> {
             for (int i = 0; i < batches.size(); i++) {
